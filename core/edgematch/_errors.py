@@ -1,0 +1,48 @@
+"""How bad input is refused."""
+
+from dataclasses import dataclass
+
+MAX_FAULTS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One thing wrong with the input, and its place as far as that is known."""
+
+    message: str
+    line: int | None = None
+    problem: str | None = None
+
+    def __str__(self) -> str:
+        place = []
+        if self.line is not None:
+            place.append(f"line {self.line}")
+        if self.problem is not None:
+            place.append(f"problem {self.problem}")
+        return f"{', '.join(place)}: {self.message}" if place else self.message
+
+
+class InputError(ValueError):
+    """The input was refused whole. `errors` holds its first faults."""
+
+    def __init__(self, *faults: Fault | str) -> None:
+        self.errors = tuple(
+            Fault(fault) if isinstance(fault, str) else fault for fault in faults[:MAX_FAULTS]
+        )
+        super().__init__(*self.errors)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.errors))
+
+
+class TooManyProblemsError(InputError):
+    """The input may be sound, but it holds more problems than the caller takes at once."""
+
+
+def quoted(value: object) -> str:
+    """A user's value as it may stand in a message: short, and with control characters escaped."""
+    if isinstance(value, str):
+        return repr(value if len(value) <= 40 else value[:40] + "…")
+    if value is None or isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**40):
+        return repr(value)
+    return f"this {type(value).__name__}"

@@ -1,0 +1,8 @@
+"""How large a puzzle may be, and how far a search goes unless it is told otherwise."""
+
+MAX_PIECES = 256
+MAX_LABEL_LENGTH = 64
+MAX_NAME_LENGTH = 200
+
+DEFAULT_TIME_LIMIT = 60.0
+DEFAULT_MAX_SOLUTIONS = 100_000

@@ -1,0 +1,73 @@
+"""Solving a puzzle within limits, on the compiled kernel if it was built."""
+
+import sys
+from collections.abc import Callable
+from time import monotonic
+
+from edgematch._errors import InputError, quoted
+from edgematch._limits import DEFAULT_MAX_SOLUTIONS, DEFAULT_TIME_LIMIT
+from edgematch._puzzle import Puzzle, checked_count
+from edgematch._result import Outcome, Result, StoppedBy, outcome_of
+from edgematch._solver.geometry import Board
+from edgematch._solver.kinds import Kinds
+
+try:
+    from edgematch._solver.kernel import search
+
+    SOLVER = "compiled"
+except ImportError:
+    from edgematch._solver.plain import search
+
+    SOLVER = "python"
+
+SLOW_SOLVER_WARNING = "using the slow Python solver: install a C compiler, then install edgematch again"
+
+_NO_LIMIT = float("inf")
+
+
+def solve(
+    puzzle: Puzzle,
+    *,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    max_solutions: int | None = DEFAULT_MAX_SOLUTIONS,
+    stop: Callable[[], bool] | None = None,
+) -> Result:
+    """Finds every solution, unless `time_limit` seconds or `max_solutions` distinct ones are passed first.
+
+    None lifts a limit. A long search releases the GIL, calls `stop` many times a second, and ends with
+    `stopped_by="stop"` once that returns true.
+    """
+    # One more than the limit tells a puzzle with exactly that many solutions from one with more.
+    wanted = sys.maxsize
+    if max_solutions is not None:
+        wanted = min(checked_count(max_solutions, "max_solutions") + 1, wanted)
+    deadline = _deadline(time_limit)
+    tiles, solution_count, ended = search(
+        puzzle, wanted, lambda: monotonic() > deadline or (stop is not None and stop())
+    )
+    board_bytes = 2 * len(puzzle.pieces)
+    stopped_by: StoppedBy | None = None
+    if len(tiles) == wanted * board_bytes:
+        stopped_by = "max_solutions"
+        solution_count -= Kinds(puzzle).count_variants(memoryview(tiles[-board_bytes:]).cast("H"))
+        tiles = tiles[:-board_bytes]
+    elif not ended:
+        stopped_by = "time_limit" if monotonic() > deadline else "stop"
+    return Result(puzzle, stopped_by, solution_count, len(tiles) // board_bytes, tiles)
+
+
+def first_board(puzzle: Puzzle, time_limit: float | None) -> tuple[Outcome, Board]:
+    """The first solution of `solve`, for callers that need no counts. Without one the board is empty."""
+    deadline = _deadline(time_limit)
+    tiles, solution_count, ended = search(puzzle, 1, lambda: monotonic() > deadline)
+    return outcome_of(solution_count, ended), memoryview(tiles).cast("H").tolist()
+
+
+def checked_time_limit(time_limit: object) -> float:
+    if isinstance(time_limit, bool) or not isinstance(time_limit, (float, int)) or not time_limit > 0:
+        raise InputError(f"time_limit must be a number of seconds above 0, not {quoted(time_limit)}")
+    return time_limit if time_limit < 1e300 else _NO_LIMIT
+
+
+def _deadline(time_limit: float | None) -> float:
+    return _NO_LIMIT if time_limit is None else monotonic() + checked_time_limit(time_limit)

@@ -1,0 +1,1 @@
+"""The backtracking search. Read `plain.py` first: the kernel is the same search, compiled."""

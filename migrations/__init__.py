@@ -1,0 +1,1 @@
+"""The schema, as Alembic revisions. A released revision is never edited."""

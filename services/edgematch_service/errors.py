@@ -1,0 +1,15 @@
+"""Failures that a person can act on."""
+
+
+class ServiceError(Exception):
+    """A command prints this as one line and exits with `exit_code`."""
+
+    exit_code = 1
+
+
+class SettingError(ServiceError):
+    exit_code = 2
+
+
+class UnavailableError(ServiceError):
+    """The database or the broker cannot be used just now; trying again may work."""

@@ -1,0 +1,1 @@
+"""Celery workers, and the sweeper that keeps them supplied with messages."""
