@@ -1,0 +1,3 @@
+from edgematch_service.cli import main
+
+main()
