@@ -1,0 +1,188 @@
+"""The special judge: any valid solution is right, not only the one that we would print."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from time import monotonic
+from typing import Literal, NamedTuple
+
+from edgematch._errors import InputError, quoted
+from edgematch._formats.answers import (
+    NO_SOLUTION,
+    Answer,
+    Cell,
+    Words,
+    cells_of,
+    fields_of,
+    other_readings,
+    split_answers,
+)
+from edgematch._formats.text import decode
+from edgematch._limits import DEFAULT_TIME_LIMIT
+from edgematch._puzzle import BOTTOM, LEFT, RIGHT, SIDE_NAMES, TOP, Edges, Problem, Puzzle, partners, turned
+from edgematch._read import read
+from edgematch._solve import checked_time_limit, first_board
+
+Grade = Literal["accepted", "wrong", "malformed", "unverified"]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    name: str
+    accepted: bool
+    reason: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """A verdict for each problem of the input, and for each answer that belongs to none."""
+
+    accepted: bool
+    problems: tuple[Verdict, ...]
+
+
+class Finding(NamedTuple):
+    """A verdict with the finer grade that contest systems ask for."""
+
+    name: str
+    grade: Grade
+    reason: str | None = None
+
+
+def check(
+    input: str | bytes | Iterable[Problem],
+    output: str | bytes,
+    *,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+) -> Report:
+    """Judges `output`, in judge text, as the answer to `input`: problems, or anything that `read` takes.
+
+    Only a "No Solution" needs a search. One that is not verified within `time_limit` seconds, counted over
+    the whole call, is not accepted.
+    """
+    problems = read(input) if isinstance(input, str | bytes) else list(input)
+    return check_problems(problems, output, time_limit=time_limit)
+
+
+def check_problems(problems: Sequence[Problem], output: str | bytes, *, time_limit: float | None) -> Report:
+    verdicts = tuple(
+        Verdict(name, grade == "accepted", reason)
+        for name, grade, reason in findings(problems, output, time_limit)
+    )
+    return Report(all(verdict.accepted for verdict in verdicts), verdicts)
+
+
+def findings(problems: Sequence[Problem], output: str | bytes, time_limit: float | None) -> Iterator[Finding]:
+    deadline = float("inf") if time_limit is None else monotonic() + checked_time_limit(time_limit)
+    try:
+        words = tuple(decode(output).split())
+    except InputError as error:
+        # Whatever the output holds, it is a wrong answer and not a fault in the judge's own data.
+        yield from (
+            Finding(each.name, "malformed", f"the output cannot be read: {error}") for each in problems
+        )
+        return
+    names = {problem.name for problem in problems}
+    for answer in split_answers(problems, words):
+        yield Finding(answer.name[:200], *_judge(answer, names, deadline))
+
+
+def _judge(answer: Answer, names: set[str], deadline: float) -> tuple[Grade, str | None]:
+    name, puzzle, words = answer
+    if words is None:
+        return "malformed", "missing: the output has no answer to this problem in its place"
+    if puzzle is None:
+        if not words[0].endswith(":"):
+            return (
+                "malformed",
+                f'expected a problem\'s name and a colon, such as "1:", not {quoted(words[0])}',
+            )
+        if name in names:
+            return "malformed", "extra: this problem is answered twice, or out of order"
+        return "malformed", "extra: the input has no such problem"
+    if words == NO_SOLUTION:
+        return _judge_no_solution(puzzle, deadline)
+    return _judge_solution(puzzle, words, deadline)
+
+
+def _judge_no_solution(puzzle: Puzzle, deadline: float) -> tuple[Grade, str | None]:
+    remaining = deadline - monotonic()
+    outcome = first_board(puzzle, remaining)[0] if remaining > 0 else "unknown"
+    if outcome == "solved":
+        return "wrong", 'the answer is "No Solution", but the puzzle has a solution'
+    if outcome == "unknown":
+        return "unverified", '"No Solution" could not be verified within the time limit'
+    return "accepted", None
+
+
+def _judge_solution(puzzle: Puzzle, words: Words, deadline: float) -> tuple[Grade, str | None]:
+    fields, wanted = fields_of(puzzle, words), 5 * len(puzzle.pieces)
+    grade: Grade = "wrong"
+    if len(fields) == wanted:
+        reason = next(_mistakes(puzzle, cells_of(puzzle, fields)), None)
+    else:
+        found = len(fields) if len(fields) < wanted else "more"
+        grade = "malformed"
+        reason = f'expected "No Solution" or the {wanted} labels and ids of a full board, but found {found}'
+    readings = other_readings(puzzle, words, lambda: monotonic() > deadline)
+    if reason is None or any(not any(_mistakes(puzzle, cells)) for cells in readings):
+        return "accepted", None
+    return grade, reason
+
+
+def _mistakes(puzzle: Puzzle, cells: Sequence[Cell]) -> Iterator[str]:
+    """Wrong pieces come before edges that do not fit, which they would explain."""
+    pieces = dict(puzzle.pieces)
+    first_use: dict[str, int] = {}
+    for cell, (piece, shown) in enumerate(cells):
+        if piece not in pieces:
+            yield f"{_place(puzzle, cell)}: the puzzle has no piece {quoted(piece)}"
+        elif first_use.setdefault(piece, cell) != cell:
+            before = _place(puzzle, first_use[piece])
+            yield f"{_place(puzzle, cell)}: piece {piece} is used twice, first in {before}"
+        elif mistake := _wrong_look(puzzle, cell, pieces[piece], shown):
+            yield f"{_place(puzzle, cell)}: piece {piece} {mistake}"
+    yield from _misfits(puzzle, cells)
+
+
+def _wrong_look(puzzle: Puzzle, cell: int, edges: Edges, shown: Edges) -> str | None:
+    if shown == edges:
+        return None
+    looks = [turned(edges, turns) for turns in range(4)]
+    if shown not in looks:
+        top, right, bottom, left = shown
+        fault = "mirrored" if (top, left, bottom, right) in looks else "altered"
+        return f"is {fault}: clockwise it shows {_listed(shown)}, but it has {_listed(edges)}"
+    if not puzzle.rotate:
+        return "is turned, which this puzzle does not allow"
+    if puzzle.rows == puzzle.cols and 2 * cell + 1 == len(puzzle.pieces):
+        return "is turned, but the centre piece must lie as the input gives it"
+    return None
+
+
+def _misfits(puzzle: Puzzle, cells: Sequence[Cell]) -> Iterator[str]:
+    partner = partners(puzzle.pairs)
+    for cell, (_, shown) in enumerate(cells):
+        row, col = divmod(cell, puzzle.cols)
+        outer = {TOP: row == 0, RIGHT: col == puzzle.cols - 1, BOTTOM: row == puzzle.rows - 1, LEFT: col == 0}
+        for side, label in enumerate(shown):
+            if outer[side] and puzzle.border not in (None, label):
+                yield f"{_edge(puzzle, cell, side, label)} is not the border label {quoted(puzzle.border)}"
+        for side, facing, neighbour in ((RIGHT, LEFT, cell + 1), (BOTTOM, TOP, cell + puzzle.cols)):
+            label = shown[side]
+            if not outer[side] and (other := cells[neighbour].edges[facing]) != partner.get(label, label):
+                yield (
+                    f"{_edge(puzzle, cell, side, label)} does not fit {quoted(other)} "
+                    f"in {_place(puzzle, neighbour)}"
+                )
+
+
+def _place(puzzle: Puzzle, cell: int) -> str:
+    return f"row {cell // puzzle.cols + 1}, column {cell % puzzle.cols + 1}"
+
+
+def _edge(puzzle: Puzzle, cell: int, side: int, label: str) -> str:
+    return f"{_place(puzzle, cell)}: the {SIDE_NAMES[side]} edge {quoted(label)}"
+
+
+def _listed(edges: Edges) -> str:
+    return " ".join(map(quoted, edges))
