@@ -2,6 +2,7 @@
 
 from edgematch._errors import Fault, InputError
 from edgematch._puzzle import Piece, Problem, Puzzle
+from edgematch._read import read
 from edgematch._result import Placement, Result, Solution
 from edgematch._solve import solve
 
@@ -14,5 +15,6 @@ __all__ = [
     "Puzzle",
     "Result",
     "Solution",
+    "read",
     "solve",
 ]

@@ -1,0 +1,95 @@
+"""Tells the format from the start of the input, and moves past the title of judge text or JSON."""
+
+import re
+from typing import Literal
+
+from edgematch._formats.collector import Collector
+from edgematch._formats.judge_reader import GLUED, LABELS
+from edgematch._formats.list_columns import names_the_sides
+from edgematch._formats.text import DOUBLE_QUOTES, INVISIBLE, SINGLE_QUOTES, Cursor
+
+Format = Literal["judge", "list", "json"]
+
+_HEAD = 1 << 16
+_COMMENT = re.compile(r"(?<!\S)(?:#(?![0-9a-fA-F]{3,8}\b)|//|```).*")
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+
+_QUOTES = f"\"'{DOUBLE_QUOTES}{SINGLE_QUOTES}"
+_JSON_OBJECT = re.compile(
+    rf"\{{\s*+(?:[{_QUOTES}][^{_QUOTES}\n]{{0,300}}[{_QUOTES}]\s*+:|(?:name|pieces|problems|id)\s*+:)"
+    rf'|"(?:pieces|problems)"\s*+:|\{{\s*+"(?:pieces|problems)"|\A\[?\s*+\{{\s*+(?:\}}|\Z)'
+)
+_JSON_START = re.compile(
+    rf"^[^\S\n]*+(?P<title>[\w. ]{{1,60}}=[ ]*+)?(?=\{{|\[\s*+[\[{{{_QUOTES}])", re.MULTILINE
+)
+_JSON_SCRAP = re.compile(r'"\s*+:|\]\s*+[\],}]')
+
+_LABEL = "[BCKP][LR]"
+_LONE_NUMBER = re.compile(r"^[^\S\n]*+([0-9]++)(?=[^\S\n]*+\n|[^\S\n]++[0-9]++\s)", re.MULTILINE)
+_ON_ONE_LINE = re.compile(rf"(?<!\S)[0-9]++(?= ++(?:[1-9](?: ++{_LABEL}){{4}} ++){{2}})", re.IGNORECASE)
+_GLUED = re.compile(
+    rf"[0-9](?:[^\S\n]++{_LABEL}){{4}}[ ]?[0-9]++(?:[^\S\n]++{_LABEL}){{4}}[0-9]", re.IGNORECASE
+)
+_JUDGE_DATA = re.compile(
+    rf"^[^\S\n]*+(?:[0-9]++[^\S\n]*+$|(?:\S++[^\S\n]++){{0,2}}{_LABEL}[^\S\n]++{_LABEL}\b)",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def recognise(cursor: Cursor, found: Collector) -> Format:
+    if not cursor.peek():
+        return "list"  # or nothing at all; but a line of a list may start with a colour such as #ff0000
+    # Blanked rather than removed, so that places stay as they are.
+    head = _INVISIBLE.sub(" ", cursor.text[cursor.at : cursor.at + _HEAD])
+    with_comments, head = head, _COMMENT.sub(lambda comment: " " * len(comment[0]), head)
+    kind: Format
+    if json_object := _JSON_OBJECT.search(head):
+        kind, start = "json", _json_start(head, json_object.start())
+    elif glued := _GLUED.search(with_comments):
+        found.refuse(GLUED, cursor.line() + head.count("\n", 0, glued.start()))
+    elif (judge_start := _judge_start(head)) is not None:
+        kind, start = "judge", judge_start
+    else:
+        return "list"
+    if title := head[:start].strip():
+        found.note_title(cursor.line(), title.partition("\n")[0])
+    cursor.at += start
+    return kind
+
+
+def _json_start(head: str, first_object: int) -> int:
+    """What looks like a scrap of JSON is no title: reading starts there, and fails."""
+    opening = _JSON_START.search(head, 0, first_object + 1)
+    start = opening.end() if opening else head.rfind("\n", 0, first_object) + 1
+    scrap = _JSON_SCRAP.search(head, 0, start)
+    return head.rfind("\n", 0, scrap.start()) + 1 if scrap else start
+
+
+def _judge_start(head: str) -> int | None:
+    for number in _LONE_NUMBER.finditer(head):
+        if _are_judge_pieces(head[number.end() : number.end() + 1000].upper().split()[:45]):
+            start = number.start()
+            break
+    else:
+        on_one_line = _ON_ONE_LINE.search(head)
+        if on_one_line is None:
+            return None
+        start = on_one_line.start()
+    # A list with a puzzle and an id column starts its lines with two numbers too.
+    if _shares_its_line(head, start) and any(map(names_the_sides, head[:start].split("\n"))):
+        return None
+    # What looks like judge data is no title: reading starts there, and fails.
+    data = _JUDGE_DATA.search(head, 0, start)
+    return data.start() if data else start
+
+
+def _shares_its_line(head: str, start: int) -> bool:
+    return len(head[start:].partition("\n")[0].split()) > 1
+
+
+def _are_judge_pieces(words: list[str]) -> bool:
+    """True of a sound first piece, and of numbered pieces with a few slips."""
+    if len(words) >= 5 and words[0].isdigit() and all(word in LABELS for word in words[1:5]):
+        return True
+    numbers, labels = sum(word.isdigit() for word in words), sum(word in LABELS for word in words)
+    return labels >= 2 and 8 * numbers >= labels >= 0.85 * (len(words) - numbers)

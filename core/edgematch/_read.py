@@ -1,0 +1,65 @@
+"""Reading problems: the one path that the library, the commands and the API share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from edgematch._formats.collector import Collector
+from edgematch._formats.json_reader import read_json
+from edgematch._formats.judge_reader import read_judge
+from edgematch._formats.options import Limits, Options, PairsOption, checked_rules
+from edgematch._formats.recognise import Format, recognise
+from edgematch._formats.text import WINDOWS_1252, Cursor, Text
+from edgematch._puzzle import Problem
+
+__all__ = ["Limits", "Options", "Reading", "read", "read_input"]
+
+_NO_OPTIONS, _DEFAULT_LIMITS = Options(), Limits()
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """`notes` names each guess that reading took, in a few short lines."""
+
+    problems: list[Problem]
+    format: Format
+    notes: list[str]
+
+
+def read(
+    data: str | bytes,
+    *,
+    rows: int | None = None,
+    cols: int | None = None,
+    match: str | None = None,
+    pairs: PairsOption | None = None,
+    border: str | int | None = None,
+    rotate: bool | None = None,
+    on_note: Callable[[str], object] | None = None,
+) -> list[Problem]:
+    """The problems in judge text, a list of pieces or JSON. Raises `InputError` if any cannot be read.
+
+    The options supply what the input leaves out; `match` is "halves" or "equal". `on_note` is told of each
+    guess, such as pairs that were worked out or a title that was skipped.
+    """
+    reading = read_input(data, Options(rows, cols, match, pairs, border, rotate))
+    if on_note is not None:
+        for note in reading.notes:
+            on_note(note)
+    return reading.problems
+
+
+def read_input(
+    data: str | bytes, options: Options = _NO_OPTIONS, limits: Limits = _DEFAULT_LIMITS
+) -> Reading:
+    found = Collector(limits)
+    rules = checked_rules(options, found.max_label_length)
+    text = Text(data)
+    if text.encoding == WINDOWS_1252:
+        found.note("the input is not UTF-8: read it as Windows-1252")
+    cursor = Cursor(text)
+    kind = recognise(cursor, found)
+    if kind == "judge":
+        read_judge(cursor, rules, found)
+    elif kind == "json":
+        read_json(cursor, rules, found)
+    return Reading(found.finish(rules), kind, found.notes)
