@@ -13,3 +13,15 @@ class SettingError(ServiceError):
 
 class UnavailableError(ServiceError):
     """The database or the broker cannot be used just now; trying again may work."""
+
+
+class NotFoundError(ServiceError):
+    pass
+
+
+class KeyReusedError(ServiceError):
+    """An idempotency key came again with another request."""
+
+
+class QueueFullError(ServiceError):
+    pass

@@ -1,0 +1,54 @@
+"""The FastAPI app, put together."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import Depends, FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from edgematch_service import web
+from edgematch_service.api import metrics
+from edgematch_service.api.context import Context
+from edgematch_service.api.errors import documented, handle_errors
+from edgematch_service.api.guards import Guards, require_key
+from edgematch_service.api.routes import batches, check, health, jobs, puzzles
+from edgematch_service.api.schemas import ErrorOut
+
+_WEB = Path(web.__file__).parent
+_DESCRIPTION = """
+Solves edge-matching puzzles. `POST /v1/solve` answers in one request. For long work, submit with
+`POST /v1/batches`, follow `Location`, and fetch the results when the batch is done.
+"""
+
+
+def create_app(context: Context) -> FastAPI:
+    app = FastAPI(
+        title="edgematch",
+        version=version("edgematch"),
+        description=_DESCRIPTION,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+        responses=documented(403),
+    )
+    app.state.context = context
+    handle_errors(app)
+    app.add_middleware(Guards, settings=context.settings)
+    app.add_middleware(metrics.MeasureRequests)
+
+    keyed = [Depends(require_key)] if context.settings.api_keys else []
+    for router in (batches.router, jobs.router, puzzles.router, check.router):
+        app.include_router(router, prefix="/v1", dependencies=keyed, responses=documented(401, 422, 503))
+    app.include_router(metrics.router, dependencies=keyed, responses=documented(401, 503))
+    app.include_router(health.router)
+    app.add_api_route("/", _page, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=_WEB))
+
+    # Given as a route's model, this schema would be described as plain application/json.
+    error = ErrorOut.model_json_schema(ref_template="#/components/schemas/{model}")
+    app.openapi()["components"]["schemas"].update(error.pop("$defs"), ErrorOut=error)
+    return app
+
+
+async def _page() -> FileResponse:
+    return FileResponse(_WEB / "index.html")

@@ -1,0 +1,78 @@
+"""Every refusal as RFC 9457 `application/problem+json`."""
+
+from collections.abc import Iterable, Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from edgematch import Fault, InputError
+from edgematch._errors import TooManyProblemsError
+from edgematch_service.api.schemas import ErrorOut, FaultOut
+from edgematch_service.errors import KeyReusedError, NotFoundError, QueueFullError, UnavailableError
+
+PROBLEM_JSON = "application/problem+json"
+RETRY_SOON = {"Retry-After": "1"}
+
+_MEANINGS = {
+    400: "The body is not the multipart form that it claims to be.",
+    401: "The server has API keys, and none of them was sent.",
+    403: "A foreign `Host`, or a write from another site's page.",
+    404: "Nothing has this id.",
+    409: "The work has not finished (see `Retry-After`), or has no result of the kind asked for.",
+    413: "The body is too large, or holds too many problems.",
+    422: "Bad input: `errors` names places and causes. Nothing was stored.",
+    429: "Too many jobs are waiting. Try again after `Retry-After`.",
+    503: "The database is unavailable. Try again after `Retry-After`.",
+}
+
+
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """The OpenAPI description of these refusals."""
+    content = {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/ErrorOut"}}}
+    return {status: {"description": _MEANINGS[status], "content": content} for status in statuses}
+
+
+def refusal(
+    status: int, detail: str, headers: Mapping[str, str] | None = None, faults: Iterable[Fault] = ()
+) -> Response:
+    errors = [FaultOut.model_validate(fault) for fault in faults]
+    body = ErrorOut(title=HTTPStatus(status).phrase, status=status, detail=detail, errors=errors)
+    return Response(
+        body.model_dump_json(exclude=None if errors else {"errors"}), status, headers, PROBLEM_JSON
+    )
+
+
+def handle_errors(app: FastAPI) -> None:
+    known = (HTTPException, RequestValidationError, InputError, ClientDisconnect)
+    for kind in (*known, NotFoundError, KeyReusedError, QueueFullError, UnavailableError, Exception):
+        app.add_exception_handler(kind, _refuse)
+
+
+async def _refuse(_: Request, error: Exception) -> Response:
+    match error:
+        case HTTPException():
+            return refusal(error.status_code, error.detail, error.headers)
+        case RequestValidationError():
+            return _bad_input(InputError(*(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())))
+        case InputError():
+            return _bad_input(error)
+        case KeyReusedError():
+            return _bad_input(InputError(str(error)))
+        case ClientDisconnect():
+            return refusal(400, "the request ended before its body did")
+        case NotFoundError():
+            return refusal(404, str(error))
+        case QueueFullError():
+            return refusal(429, str(error), {"Retry-After": "30"})
+        case UnavailableError():
+            return refusal(503, str(error), {"Retry-After": "2"})
+    return refusal(500, "the server met a fault of its own, and has logged it")
+
+
+def _bad_input(error: InputError) -> Response:
+    status = 413 if isinstance(error, TooManyProblemsError) else 422
+    return refusal(status, str(error.errors[0]), faults=error.errors)

@@ -1,0 +1,103 @@
+"""Who may ask, and how much they may send."""
+
+from hmac import compare_digest
+from ipaddress import ip_address
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from fastapi import Depends, HTTPException
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from edgematch_service.api.context import AppContext
+from edgematch_service.api.errors import refusal
+from edgematch_service.settings import Settings
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+async def require_key(context: AppContext, credentials: _Bearer) -> None:
+    sent = credentials.credentials.encode("latin-1") if credentials else b""
+    # Every key is compared, so the time taken says nothing of which one came close.
+    if not sum(compare_digest(sent, key.encode()) for key in context.settings.api_keys):
+        raise HTTPException(
+            401, "send an API key as `Authorization: Bearer KEY`", {"WWW-Authenticate": "Bearer"}
+        )
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class Guards:
+    """Keeps other sites' pages from using the server through a browser, and bounds the body."""
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        self._settings = settings
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        headers = Headers(scope=scope)
+
+        async def send_with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                reply = MutableHeaders(scope=message)
+                reply["X-Content-Type-Options"] = "nosniff"
+                # Swagger UI is the one page that comes from elsewhere.
+                if scope["path"] != "/docs":
+                    reply["Content-Security-Policy"] = _POLICY
+            await send(message)
+
+        app = self._app
+        if self._is_foreign_host(headers.get("host", "")):
+            app = refusal(
+                403, "a server without API keys answers only to localhost and EDGEMATCH_ALLOWED_HOSTS"
+            )
+        elif scope["method"] not in ("GET", "HEAD", "OPTIONS") and _is_cross_site(headers):
+            app = refusal(403, "another site's page may not write to this server")
+        return await app(scope, self._bounded(receive, headers), send_with_policy)
+
+    def _is_foreign_host(self, header: str) -> bool:
+        """A page whose DNS name was pointed at this machine still sends that name."""
+        settings = self._settings
+        if settings.api_keys or (settings.allow_anonymous and not settings.allowed_hosts):
+            return False
+        try:
+            host = urlsplit(f"//{header}").hostname or ""
+        except ValueError:
+            return True
+        return not is_loopback(host) and host not in map(str.lower, settings.allowed_hosts)
+
+    def _bounded(self, receive: Receive, headers: Headers) -> Receive:
+        limit = self._settings.max_body_bytes
+        declared, received = int(headers.get("content-length", 0)), 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            if declared <= limit:
+                message = await receive()
+                received += len(message.get("body", b""))
+                if received <= limit:
+                    return message
+            detail = f"the body is larger than {limit:,} bytes; send the problems in several batches"
+            raise HTTPException(413, detail)
+
+        return receive_within_limit
+
+
+def _is_cross_site(headers: Headers) -> bool:
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    origin = headers.get("origin")
+    return origin is not None and origin.partition("://")[2].lower() != headers.get("host", "").lower()

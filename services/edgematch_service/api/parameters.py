@@ -1,0 +1,119 @@
+"""Parameters that several routes take."""
+
+import re
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from fastapi import Depends, Header, Path, Query, Request
+from pydantic import AfterValidator
+
+from edgematch import InputError
+from edgematch._result import Outcome
+from edgematch_service.errors import NotFoundError
+from edgematch_service.store.counts import grades
+from edgematch_service.store.jobs import JobFilter, JobState
+
+Format = Literal["judge", "json", "ndjson", "svg"]
+MEDIA_TYPES: dict[Format, str] = {
+    "judge": "text/plain",
+    "json": "application/json",
+    "ndjson": "application/x-ndjson",
+    "svg": "image/svg+xml",
+}
+
+MAX_PAGE = 1000
+_MAX_WAIT = 60
+_PREFER_WAIT = re.compile(r'(?:^|,)\s*wait\s*=\s*"?([0-9]{1,9}(?:\.[0-9]+)?)', re.IGNORECASE)
+_QUALITY = re.compile(r";\s*q=([01](?:\.[0-9]*)?)")
+
+T = TypeVar("T")
+# A cursor comes back from the client, so its numbers are held to what the database's columns take.
+StoredInt = Annotated[int, msgspec.Meta(ge=0, lt=2**30)]
+StoredBigInt = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
+
+
+def _possible_id(text: str) -> str:
+    if not re.fullmatch("[0-9a-f]+", text):
+        raise NotFoundError("nothing has this id")
+    return text
+
+
+Id = Annotated[str, Path(), AfterValidator(_possible_id)]
+Limit = Annotated[
+    int,
+    Query(ge=1, description="Items on a page; more than 1,000 gives 1,000."),
+    AfterValidator(lambda n: min(n, MAX_PAGE)),
+]
+Cursor = Annotated[str | None, Query(description="The `next_cursor` of the page before.")]
+Hint = Annotated[int | None, Query(ge=0, description="Show only this many pieces, centre first.")]
+Solutions = Annotated[int, Query(ge=0, description="How many solutions each JSON result lists.")]
+
+
+async def _wait(
+    wait: Annotated[
+        float | None,
+        Query(
+            ge=0,
+            allow_inf_nan=False,
+            description="Seconds to wait for the work to finish; more than 60 gives 60.",
+        ),
+    ] = None,
+    prefer: Annotated[str | None, Header(description="`wait=SECONDS` does the same.")] = None,
+) -> float | None:
+    if wait is None and (preference := _PREFER_WAIT.search(prefer or "")):
+        wait = float(preference[1])
+    return None if wait is None else min(wait, _MAX_WAIT)
+
+
+async def _grades(
+    outcome: Outcome | None = None,
+    min_distinct: Annotated[int | None, Query(ge=0, description="At least this `distinct_count`.")] = None,
+    max_distinct: Annotated[int | None, Query(ge=0, description="At most this `distinct_count`.")] = None,
+) -> range | None:
+    filters = outcome, min_distinct, max_distinct
+    return None if filters == (None, None, None) else grades(*filters)
+
+
+Wait = Annotated[float | None, Depends(_wait)]
+Grades = Annotated[range | None, Depends(_grades)]
+
+
+async def _job_filter(grades: Grades, state: JobState | None = None) -> JobFilter:
+    return JobFilter(state, grades)
+
+
+Where = Annotated[JobFilter, Depends(_job_filter)]
+
+
+def accepted_format(request: Request, *offered: Format) -> Format:
+    """The offered format that `Accept` likes best, or else the first."""
+    by_type = {MEDIA_TYPES[each]: each for each in offered}
+    best, best_quality = offered[0], 0.0
+    for item in request.headers.get("accept", "").lower().split(","):
+        quality = float(given[1]) if (given := _QUALITY.search(item)) else 1.0
+        media_type = item.partition(";")[0].strip()
+        if media_type in by_type and quality > best_quality:
+            best, best_quality = by_type[media_type], quality
+    return best
+
+
+def write_cursor(list_name: str, position: object) -> str:
+    return urlsafe_b64encode(msgspec.json.encode([list_name, position])).decode().rstrip("=")
+
+
+def read_cursor(list_name: str, cursor: str, shape: type[T]) -> T:
+    try:
+        name, position = msgspec.json.decode(urlsafe_b64decode(cursor + "=="), type=tuple[str, msgspec.Raw])
+        if name == list_name:
+            return msgspec.json.decode(position, type=shape)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        pass
+    raise InputError("cursor: is not a next_cursor that this list gave")
+
+
+def other_formats(*formats: Format) -> dict[int | str, dict[str, Any]]:
+    """The OpenAPI description of a 200 that need not be JSON."""
+    examples = {"judge": "2:\nNo Solution\n\n"}
+    content = {MEDIA_TYPES[each]: {"example": examples[each]} if each in examples else {} for each in formats}
+    return {200: {"content": content}}

@@ -1,0 +1,181 @@
+"""Results as judge text, JSON or a picture, streamed in bounded memory."""
+
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from itertools import chain
+
+import msgspec
+from fastapi import HTTPException, Response
+from fastapi.responses import StreamingResponse
+
+from edgematch._formats.json_writer import problem_json, solution_json
+from edgematch._formats.judge_writer import judge_text
+from edgematch._formats.svg import svg_text
+from edgematch._result import variants
+from edgematch._solver.geometry import Board
+from edgematch_service.api.context import Context
+from edgematch_service.api.errors import RETRY_SOON
+from edgematch_service.api.parameters import MAX_PAGE, MEDIA_TYPES, Format
+from edgematch_service.api.views import batch_view, job_view
+from edgematch_service.store import jobs, puzzles
+from edgematch_service.store.batches import Batch
+from edgematch_service.store.counts import grades
+from edgematch_service.store.database import Database
+from edgematch_service.store.jobs import Job, JobFilter, JobResult
+
+_CHUNK_BYTES = 1 << 18
+# Boards that come with the page of jobs; a result that wants more reads them by itself.
+_BOARDS_WITH_JOB = 10
+_JOBS_NAMED = 20
+
+
+async def batch_results(
+    context: Context,
+    batch: Batch,
+    where: JobFilter,
+    format: Format,
+    solutions: int,
+    headers: Mapping[str, str] | None = None,
+) -> Response:
+    if batch.finished_at is None:
+        unfinished = batch.queued + batch.running
+        raise HTTPException(409, f"{unfinished:,} of {batch.total:,} jobs have not finished", RETRY_SOON)
+    parts = _batch_parts(context.database, batch, where, format, solutions, headers)
+    return await _stream(context, parts, format, headers)
+
+
+async def job_result(
+    context: Context, job: Job, format: Format, solutions: int, hint: int | None
+) -> Response:
+    if not job.finished:
+        raise HTTPException(409, f"the job is still {job.state}", RETRY_SOON)
+    return await _stream(context, _job_parts(context.database, job, format, solutions, hint), format)
+
+
+def _batch_parts(
+    database: Database,
+    batch: Batch,
+    where: JobFilter,
+    format: Format,
+    solutions: int,
+    headers: Mapping[str, str] | None,
+) -> Iterator[bytes]:
+    if format == "judge":
+        _refuse_unanswered(_unanswered(database, batch, where), headers)
+        for result in _results(database, batch, where, boards=1):
+            yield _judge(result, None)
+        return
+    if format == "json":
+        yield b'{"batch":%b,"results":[' % batch_view(batch).model_dump_json().encode()
+    for at, result in enumerate(_results(database, batch, where, min(solutions, _BOARDS_WITH_JOB))):
+        if at and format == "json":
+            yield b","
+        yield from _json(database, result, solutions, None)
+        if format == "ndjson":
+            yield b"\n"
+    if format == "json":
+        yield b"]}"
+
+
+def _job_parts(
+    database: Database, job: Job, format: Format, solutions: int, hint: int | None
+) -> Iterator[bytes]:
+    (result,) = database.read(
+        jobs.results_page, job.batch.id, JobFilter(), start=job.place, limit=1, boards=_BOARDS_WITH_JOB
+    )
+    if format == "json":
+        yield from _json(database, result, solutions, hint)
+    elif format == "judge":
+        _refuse_unanswered([] if job.counts and job.counts.outcome != "unknown" else [job])
+        yield _judge(result, hint)
+    elif result.first_boards:
+        yield svg_text(job.name, result.puzzle, result.first_boards[0], hint).encode()
+    else:
+        raise HTTPException(409, f"there is no solution to draw: {_describe(job)}")
+
+
+def _results(database: Database, batch: Batch, where: JobFilter, boards: int) -> Iterator[JobResult]:
+    """A transaction for each page, so that a slow reader holds no connection.
+
+    If the batch is deleted meanwhile this raises, and the download breaks off instead of looking whole.
+    """
+    start = 0
+    while start < batch.total:
+        page = database.read(jobs.results_page, batch.id, where, start=start, limit=MAX_PAGE, boards=boards)
+        yield from page
+        start = page[-1].job.place + 1 if len(page) == MAX_PAGE else batch.total
+
+
+def _judge(result: JobResult, hint: int | None) -> bytes:
+    board = result.first_boards[0] if result.first_boards else ()
+    return judge_text(result.job.name, result.puzzle, board, hint).encode()
+
+
+def _json(database: Database, result: JobResult, solutions: int, hint: int | None) -> Iterator[bytes]:
+    head = job_view(result.job) | {"puzzle": problem_json(result.job.name, result.puzzle), "solutions": []}
+    yield msgspec.json.encode(head).removesuffix(b"]}")
+    for at, board in zip(range(solutions), _solutions(database, result), strict=False):
+        yield b"," * bool(at) + msgspec.json.encode(solution_json(result.puzzle, board, hint))
+    yield b"]}"
+
+
+def _solutions(database: Database, result: JobResult) -> Iterable[Board]:
+    job, counts, first = result.job, result.job.counts, result.first_boards
+    if counts is None:
+        return ()
+    boards = chain(first, puzzles.stream_boards(database, job.puzzle_id, len(first), counts.distinct_count))
+    if counts.solution_count == counts.distinct_count:
+        return boards
+    return (board for _, _, board in variants(result.puzzle, boards))
+
+
+def _unanswered(database: Database, batch: Batch, where: JobFilter) -> list[Job]:
+    """The first of the jobs that pass the filter and have neither a solution nor a "No Solution"."""
+    filters = []
+    if where.grades is None:
+        filters += [JobFilter("failed")] if batch.failed and where.state in (None, "failed") else []
+        filters += [JobFilter("cancelled")] if batch.cancelled and where.state in (None, "cancelled") else []
+    unknown = grades("unknown")
+    if batch.unknown and (where.grades is None or unknown[0] in where.grades):
+        filters.append(JobFilter(where.state, unknown))
+    pages = (database.read(jobs.page, batch.id, each, start=0, limit=_JOBS_NAMED + 1) for each in filters)
+    return sorted(chain.from_iterable(pages), key=lambda job: job.place)
+
+
+def _refuse_unanswered(unanswered: list[Job], headers: Mapping[str, str] | None = None) -> None:
+    if unanswered:
+        named = "; ".join(map(_describe, unanswered[:_JOBS_NAMED])) + "; and more" * (
+            len(unanswered) > _JOBS_NAMED
+        )
+        detail = f"judge text cannot say what became of these jobs, but format=json can: {named}"
+        raise HTTPException(409, detail, headers)
+
+
+def _describe(job: Job) -> str:
+    ending = job.counts.outcome if job.counts else job.state
+    reason = job.counts.stopped_by if job.counts else job.error
+    return f"problem {job.name} (job {job.id}) is {ending}" + (f" ({reason})" if reason else "")
+
+
+async def _stream(
+    context: Context, parts: Iterator[bytes], format: Format, headers: Mapping[str, str] | None = None
+) -> Response:
+    """The first chunk is made before the status is sent, so that a refusal can still be one."""
+    first = await context.reads.run(_next_chunk, parts)
+    if len(first) < _CHUNK_BYTES:
+        return Response(first, headers=headers, media_type=MEDIA_TYPES[format])
+
+    async def chunks() -> AsyncIterator[bytes]:
+        yield first
+        while chunk := await context.downloads.run(_next_chunk, parts):
+            yield chunk
+
+    return StreamingResponse(chunks(), headers=headers, media_type=MEDIA_TYPES[format])
+
+
+def _next_chunk(parts: Iterator[bytes]) -> bytes:
+    chunk = bytearray()
+    for part in parts:
+        chunk += part
+        if len(chunk) >= _CHUNK_BYTES:
+            break
+    return bytes(chunk)

@@ -1,0 +1,151 @@
+from typing import Annotated, Literal
+
+import structlog
+from fastapi import APIRouter, Query, Request, Response
+
+from edgematch_service.api.context import AppContext, Context
+from edgematch_service.api.errors import RETRY_SOON, documented
+from edgematch_service.api.parameters import (
+    Cursor,
+    Id,
+    Limit,
+    Solutions,
+    StoredBigInt,
+    StoredInt,
+    Wait,
+    Where,
+    accepted_format,
+    other_formats,
+    read_cursor,
+    write_cursor,
+)
+from edgematch_service.api.results import batch_results
+from edgematch_service.api.schemas import BatchOut, JobOut, Page, ResultsOut
+from edgematch_service.api.submission import BODY_DESCRIPTION, Asked, submit
+from edgematch_service.api.views import batch_view, job_view
+from edgematch_service.errors import UnavailableError
+from edgematch_service.store import batches, jobs
+from edgematch_service.store.batches import Batch
+from edgematch_service.store.jobs import JobFilter
+
+log = structlog.get_logger()
+router = APIRouter(tags=["batches"])
+
+_SOLVE_WAIT = 30
+BatchFormat = Annotated[
+    Literal["judge", "json", "ndjson"] | None, Query(description="Else `Accept` decides.")
+]
+
+
+@router.post(
+    "/batches", status_code=202, openapi_extra=BODY_DESCRIPTION, responses=documented(400, 404, 413, 429)
+)
+async def submit_batch(
+    context: AppContext, request: Request, response: Response, asked: Asked, wait: Wait
+) -> BatchOut:
+    """Stores the problems and queues a job for each. `Edgematch-Read-As` notes any guess."""
+    submitted = await submit(context, request, asked)
+    response.headers.update(submitted.headers)
+    return batch_view(await _awaited(context, submitted.batch, wait))
+
+
+@router.post(
+    "/solve",
+    response_model=ResultsOut,
+    openapi_extra=BODY_DESCRIPTION,
+    responses={202: {"model": BatchOut, "description": "The wait ran out; the work goes on."}}
+    | other_formats("judge", "ndjson")
+    | documented(400, 404, 409, 413, 429),
+)
+async def solve(
+    context: AppContext,
+    request: Request,
+    asked: Asked,
+    wait: Wait,
+    format: BatchFormat = None,
+    solutions: Solutions = 10,
+) -> Response:
+    """Submits a batch and waits for its results, by default for 30 s. Text is answered in judge text."""
+    batch, was_json, headers = await submit(context, request, asked)
+    batch = await _awaited(context, batch, _SOLVE_WAIT if wait is None else wait)
+    if batch.finished_at is None:
+        return Response(batch_view(batch).model_dump_json(), 202, headers | RETRY_SOON, "application/json")
+    chosen = format or accepted_format(request, "json" if was_json else "judge", "judge", "json", "ndjson")
+    return await batch_results(context, batch, JobFilter(), chosen, solutions, headers)
+
+
+@router.get("/batches")
+async def list_batches(context: AppContext, limit: Limit = 100, cursor: Cursor = None) -> Page[BatchOut]:
+    """Newest first."""
+    before = read_cursor("batches", cursor, tuple[StoredBigInt])[0] if cursor else None
+    found = await context.reads.run(context.database.read, batches.newest, before=before, limit=limit + 1)
+    next_cursor = write_cursor("batches", [found[limit - 1].number]) if len(found) > limit else None
+    return Page(items=[batch_view(batch) for batch in found[:limit]], next_cursor=next_cursor)
+
+
+@router.get("/batches/{id}", responses=documented(404))
+async def get_batch(context: AppContext, id: Id, wait: Wait) -> BatchOut:
+    """The batch's state, with live counts."""
+    return batch_view(await _awaited(context, await _get(context, id), wait))
+
+
+@router.get("/batches/{id}/jobs", response_model=Page[JobOut], responses=documented(404))
+async def list_jobs(
+    context: AppContext, id: Id, where: Where, wait: Wait, limit: Limit = 100, cursor: Cursor = None
+) -> object:
+    """In input order, finished or not."""
+    start = read_cursor("jobs", cursor, tuple[StoredInt])[0] if cursor else 0
+    if wait:
+        await context.watcher.wait_for_batch(await _get(context, id), wait)
+    found = await context.reads.run(context.database.read, jobs.page, id, where, start=start, limit=limit + 1)
+    next_cursor = write_cursor("jobs", [found[limit].place]) if len(found) > limit else None
+    return {"items": [job_view(job) for job in found[:limit]], "next_cursor": next_cursor}
+
+
+@router.get(
+    "/batches/{id}/results",
+    response_model=ResultsOut,
+    responses=other_formats("judge", "ndjson") | documented(404, 409),
+)
+async def get_results(
+    context: AppContext,
+    request: Request,
+    id: Id,
+    where: Where,
+    wait: Wait,
+    format: BatchFormat = None,
+    solutions: Solutions = 10,
+) -> Response:
+    """Streams the results of a finished or cancelled batch, in input order."""
+    batch = await _awaited(context, await _get(context, id), wait)
+    chosen = format or accepted_format(request, "json", "judge", "ndjson")
+    return await batch_results(context, batch, where, chosen, solutions)
+
+
+@router.post("/batches/{id}/cancel", responses=documented(404))
+async def cancel_batch(context: AppContext, id: Id) -> BatchOut:
+    """Stops the unfinished jobs and keeps the results of the others. A finished batch stays as it is."""
+    batch = await context.writes.run(context.database.write, batches.cancel, id)
+    log.info("batch cancelled", batch_id=id, jobs=batch.cancelled)
+    return batch_view(batch)
+
+
+@router.delete("/batches/{id}", status_code=204, responses=documented(404))
+async def delete_batch(context: AppContext, id: Id) -> None:
+    """Stops and deletes the batch's jobs, and deletes the puzzles that no other batch holds."""
+    await context.writes.run(context.database.write, batches.remove, id)
+    log.info("batch deleted", batch_id=id)
+
+
+async def _get(context: Context, batch_id: str) -> Batch:
+    return await context.reads.run(context.database.read, batches.get, batch_id)
+
+
+async def _awaited(context: Context, batch: Batch, seconds: float | None) -> Batch:
+    if not await context.watcher.wait_for_batch(batch, seconds or 0):
+        return batch
+    try:
+        return await _get(context, batch.id)
+    except UnavailableError:
+        # The batch is stored, and a client that has just submitted it must still learn its id.
+        return batch

@@ -1,0 +1,173 @@
+"""The JSON of the API, as it is checked and described."""
+
+from datetime import datetime
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from edgematch._result import Outcome
+from edgematch_service.store.batches import BatchState
+from edgematch_service.store.jobs import JobState
+
+Item = TypeVar("Item")
+
+
+def _example(value: object, description: str | None = None) -> Any:
+    return Field(examples=[value], description=description)
+
+
+Edges = Annotated[
+    list[str],
+    Field(min_length=4, max_length=4),
+    _example(["CL", "BR", "PL", "PR"], "Clockwise from the top."),
+]
+BatchId = Annotated[str, _example("5f0c6d1e9b7a4c38a2d4e6f8091b3c5d")]
+PuzzleId = Annotated[str, _example("c1a7e04b52d98f36710be4a9d3c25f68")]
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class Page(Schema, Generic[Item]):
+    items: list[Item]
+    next_cursor: Annotated[
+        str | None, _example(None, "Send it as `cursor` for the next page; null on the last.")
+    ]
+
+
+class JobCounts(Schema):
+    queued: int
+    running: int
+    done: int
+    failed: int
+    cancelled: int
+
+
+class OutcomeCounts(Schema):
+    solved: int
+    unsolvable: int
+    unknown: int
+
+
+class BatchOut(Schema):
+    id: BatchId
+    state: BatchState
+    total: Annotated[int, _example(3)]
+    created_at: datetime
+    finished_at: datetime | None
+    counts: JobCounts
+    outcomes: OutcomeCounts
+
+
+class SearchOut(Schema):
+    outcome: Annotated[
+        Outcome | None, _example("solved", "Null, like the next four, until there is a result.")
+    ]
+    complete: Annotated[bool | None, _example(True, "If false, the counts are lower bounds.")]
+    stopped_by: Annotated[Literal["time_limit", "max_solutions"] | None, _example(None)]
+    solution_count: Annotated[int | None, _example(4, "Exact, and of any size: it can pass 64 bits.")]
+    distinct_count: Annotated[int | None, _example(2, "The solutions that look different.")]
+
+
+class JobOut(SearchOut):
+    id: Annotated[str, _example("8d2f41c07be95a36e1c4f7a0000000001")]
+    batch_id: BatchId
+    index: Annotated[int, _example(0, "The problem's place in its batch, from 0.")]
+    name: Annotated[str, _example("planes")]
+    state: Annotated[JobState, _example("done")]
+    error: Annotated[str | None, _example(None, "Why the job failed.")]
+    puzzle_id: PuzzleId
+
+
+class PieceOut(Schema):
+    id: str
+    edges: Edges
+
+
+class ProblemOut(Schema):
+    """It can be submitted again as it is."""
+
+    name: Annotated[str, _example("planes")]
+    rows: Annotated[int, _example(3)]
+    cols: Annotated[int, _example(3)]
+    pairs: Annotated[
+        list[list[str]], _example([["BL", "BR"], ["CL", "CR"]], "A label in no pair fits itself.")
+    ]
+    rotate: bool
+    border: Annotated[str | None, _example(None)]
+    pieces: list[Edges | PieceOut]
+
+
+class PuzzleOut(SearchOut):
+    id: PuzzleId
+    rows: Annotated[int, _example(3)]
+    cols: Annotated[int, _example(3)]
+    puzzle: ProblemOut
+
+
+class PlacementOut(Schema):
+    piece: Annotated[str, _example("6")]
+    turns: Annotated[int, Field(ge=0, le=3), _example(3, "Clockwise quarter turns.")]
+    edges: Edges
+
+
+class SolutionOut(Schema):
+    grid: Annotated[list[list[PlacementOut | None]], Field(description="A cell that a hint hides is null.")]
+
+
+class ResultOut(JobOut):
+    puzzle: ProblemOut
+    solutions: list[SolutionOut]
+
+
+class ResultsOut(Schema):
+    batch: BatchOut
+    results: list[ResultOut]
+
+
+class FixOut(Schema):
+    piece: Annotated[str, _example("4")]
+    side: Literal["top", "right", "bottom", "left"]
+    old: Annotated[str, Field(alias="from", examples=["KL"])]
+    new: Annotated[str, Field(alias="to", examples=["KR"])]
+
+
+class FixesOut(Schema):
+    items: list[FixOut]
+    complete: Annotated[bool, _example(True, "False if time ran out before every change was tried.")]
+
+
+class VerdictOut(Schema):
+    name: Annotated[str, _example("1")]
+    accepted: bool
+    reason: Annotated[str | None, _example(None)]
+
+
+class CheckOut(Schema):
+    accepted: bool
+    problems: list[VerdictOut]
+
+
+class HealthOut(Schema):
+    status: Literal["ok"] = "ok"
+
+
+class ReadyOut(HealthOut):
+    database: Literal["ok"] = "ok"
+    broker: Literal["ok", "embedded"]
+    solver: Annotated[str, _example("compiled", "`compiled`, or `python` for the slow fallback.")]
+
+
+class FaultOut(Schema):
+    line: Annotated[int | None, _example(14)]
+    problem: Annotated[str | None, _example("2")]
+    message: Annotated[str, _example("piece 3 needs 4 labels, but has 3")]
+
+
+class ErrorOut(Schema):
+    type: str = "about:blank"
+    title: Annotated[str, _example("Unprocessable Entity")]
+    status: Annotated[int, _example(422)]
+    detail: Annotated[str, _example("line 14, problem 2: piece 3 needs 4 labels, but has 3")]
+    errors: Annotated[list[FaultOut], Field(description="For bad input, the first 20 faults.")] = []

@@ -1,0 +1,62 @@
+"""Running the app under uvicorn."""
+
+import socket
+
+import uvicorn
+
+from edgematch_service.api.app import create_app
+from edgematch_service.api.context import Context, start_context
+from edgematch_service.api.guards import is_loopback
+from edgematch_service.errors import ServiceError, SettingError
+from edgematch_service.runtime import Runtime, tune_interpreter
+from edgematch_service.settings import Settings
+
+_BANNER = """\
+edgematch is at {address} (the API is described at /docs). Solve the example with:
+
+    curl --data-binary @examples/judge-sample.in {address}/v1/solve
+"""
+
+
+def listen(settings: Settings, host: str, port: int) -> socket.socket:
+    if not (is_loopback(host) or settings.api_keys or settings.allow_anonymous):
+        raise SettingError(
+            f"--host {host!r} would let anyone on the network in: "
+            "set EDGEMATCH_API_KEYS, or EDGEMATCH_ALLOW_ANONYMOUS=true"
+        )
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise ServiceError(f"cannot listen on {host!r}, port {port}: {error.strerror}") from error
+
+
+def run_server(runtime: Runtime, listener: socket.socket) -> None:
+    context = start_context(runtime)
+    config = uvicorn.Config(
+        create_app(context),
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=5,
+    )
+    tune_interpreter()
+    host, port = listener.getsockname()[:2]
+    print(
+        _BANNER.format(address=f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"),
+        flush=True,
+    )
+    _Server(config, context).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, context: Context) -> None:
+        super().__init__(config)
+        self._context = context
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Uvicorn lets open requests end before it tells the app, and those that wait would take a minute.
+        self._context.shutdown.set()
+        await super().shutdown(sockets)
+        for slot in self._context.slots:
+            slot.wait_until_idle()

@@ -1,0 +1,111 @@
+"""`serve`, `worker`, `migrate` and `prune`. The service is imported only when one of them runs."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from edgematch._solve import SLOW_SOLVER_WARNING, SOLVER
+from edgematch_service.errors import NotFoundError, SettingError
+
+if TYPE_CHECKING:
+    from edgematch_service.runtime import Runtime
+    from edgematch_service.settings import Settings
+
+_AGE = re.compile(r"([0-9]{1,5})([smhdw])")
+_AGE_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(help="Any but a loopback address needs EDGEMATCH_API_KEYS.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8000,
+) -> None:
+    """Run the API and the web page. Without EDGEMATCH_BROKER_URL, a worker runs inside."""
+    from edgematch_service.api.server import listen, run_server
+    from edgematch_service.settings import load_settings
+
+    settings = load_settings()
+    listener = listen(settings, host, port)
+    run_server(_start(settings), listener)
+
+
+def worker(
+    concurrency: Annotated[
+        int | None,
+        typer.Option(min=1, help="Processes for each queue.", show_default="one a core, at most 8"),
+    ] = None,
+    queues: Annotated[str, typer.Option(help="fast (up to 9 pieces), slow, or both.")] = "fast,slow",
+) -> None:
+    """Solve the jobs that the API queues. Needs EDGEMATCH_BROKER_URL."""
+    from edgematch_service.settings import load_settings
+    from edgematch_service.store.tasks import QUEUES
+    from edgematch_service.worker.pool import run_pool
+    from edgematch_service.worker.slot import default_concurrency
+
+    names = {name.strip() for name in queues.split(",")}
+    if not names <= set(QUEUES):
+        raise SettingError("--queues: must be fast, slow or fast,slow")
+    settings = load_settings()
+    if settings.embedded:
+        raise SettingError(
+            "EDGEMATCH_BROKER_URL is not set; without a broker, `edgematch serve` is its own worker"
+        )
+    # Connections must not be inherited by the slots' processes.
+    _start(settings).database.close()
+    run_pool(settings, [queue for queue in QUEUES if queue in names], concurrency or default_concurrency())
+
+
+def migrate() -> None:
+    """Bring the database's schema up to this release."""
+    from edgematch_service.settings import load_settings
+
+    typer.echo(f"{_migrated(load_settings()).database} is up to date")
+
+
+def prune(
+    older_than: Annotated[
+        str, typer.Option(metavar="AGE", help="Such as 30d; the units are s, m, h, d and w.")
+    ],
+) -> None:
+    """Delete the batches that finished longer ago than AGE, and the puzzles that only they held."""
+    from edgematch_service.settings import load_settings
+    from edgematch_service.store import batches
+
+    age = _AGE.fullmatch(older_than)
+    if age is None:
+        raise SettingError("--older-than: must be a number and one of the units s, m, h, d or w, such as 30d")
+    moment = datetime.now(UTC) - timedelta(**{_AGE_UNITS[age[2]]: int(age[1])})
+    database = _migrated(load_settings()).database
+    deleted = 0
+    # One transaction for each, so that no lock is held for long.
+    for batch_id in database.read(batches.finished_before, moment):
+        with suppress(NotFoundError):
+            database.write(batches.remove, batch_id)
+            deleted += 1
+    typer.echo(f"deleted {deleted} {'batch' if deleted == 1 else 'batches'}")
+
+
+def _migrated(settings: "Settings") -> "Runtime":
+    from edgematch_service.runtime import build_runtime
+    from edgematch_service.store import schema
+
+    runtime = build_runtime(settings)
+    schema.migrate(runtime.database)
+    return runtime
+
+
+def _start(settings: "Settings") -> "Runtime":
+    """A runtime whose database and broker have both answered."""
+    from edgematch_service.logs import configure_logs
+    from edgematch_service.worker.messages import ping
+
+    configure_logs()
+    runtime = _migrated(settings)
+    ping(runtime.celery)
+    if SOLVER != "compiled":
+        typer.echo(SLOW_SOLVER_WARNING, err=True)
+    return runtime

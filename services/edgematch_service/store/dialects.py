@@ -1,0 +1,103 @@
+"""All that PostgreSQL and SQLite are asked in different words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, Double, FunctionElement, Insert, Table
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine import Dialect
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+
+Row = tuple[Any, ...]
+
+_ROWS_PER_STATEMENT = 5000
+# The first half of our advisory lock keys, so that they do not meet another program's in a shared database.
+_LOCK_SPACE = 0x65646765
+_MIGRATION_LOCK = 0
+
+
+def _is_postgresql(connection: Connection) -> bool:
+    return connection.dialect.name == "postgresql"
+
+
+class _Clock(FunctionElement[float]):
+    type = Double()
+    inherit_cache = True
+
+
+@compiles(_Clock)
+def _spell_clock(_: _Clock, compiler: SQLCompiler, **__: object) -> str:
+    if compiler.dialect.name == "postgresql":
+        return "date_part('epoch', statement_timestamp())"
+    return "((julianday('now') - 2440587.5) * 86400)"
+
+
+CLOCK = _Clock()
+"""Seconds since 1970 by the database's clock, which all machines share."""
+
+
+def lock_batch(connection: Connection, batch_number: int, *, shared: bool) -> None:
+    """Whoever ends a task shares this lock; cancel and delete take it alone, and so see every task."""
+    _lock(connection, 1 + batch_number % (2**31 - 1), shared=shared)
+
+
+def lock_schema(connection: Connection) -> None:
+    _lock(connection, _MIGRATION_LOCK, shared=False)
+
+
+def _lock(connection: Connection, key: int, *, shared: bool) -> None:
+    # SQLite has one writer at a time anyway.
+    if _is_postgresql(connection):
+        function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+        connection.exec_driver_sql(f"SELECT {function}(%s::int, %s::int)", (_LOCK_SPACE, key))
+
+
+def insert_or_skip(connection: Connection, table: Table) -> Insert:
+    """An INSERT that does nothing if a unique value is taken."""
+    if _is_postgresql(connection):
+        return postgresql.insert(table).on_conflict_do_nothing()
+    return sqlite.insert(table).on_conflict_do_nothing()
+
+
+def insert_rows(
+    connection: Connection, table: Table, columns: Sequence[str], rows: Iterable[Row], tail: str = ""
+) -> list[Any]:
+    """Inserts rows in their order, thousands to a statement. `tail` is an ON CONFLICT or RETURNING clause.
+
+    Returns the first column of whatever the statements return.
+    """
+    statement = _insert_statement(connection.dialect, table, tuple(columns), tail)
+    returned: list[Any] = []
+    for some in _slices(rows):
+        if _is_postgresql(connection):
+            parameters: Row = tuple(map(list, zip(*some, strict=True)))
+        else:
+            parameters = (msgspec.json.encode(some).decode(),)
+        result = connection.exec_driver_sql(statement, [parameters])
+        if result.returns_rows:
+            returned += result.scalars().all()
+    return returned
+
+
+@cache
+def _insert_statement(dialect: Dialect, table: Table, columns: tuple[str, ...], tail: str) -> str:
+    if dialect.name == "postgresql":
+        types = (table.c[name].type.compile(dialect).partition(" COLLATE")[0] for name in columns)
+        source = f"* FROM unnest({', '.join(f'%b::{name}[]' for name in types)})"
+    else:
+        # Unlike executemany, one statement does not have to win the GIL back after every row.
+        # Without a WHERE, SQLite takes ON CONFLICT for the start of a join condition.
+        values = (f"json_extract(value, '$[{at}]')" for at in range(len(columns)))
+        source = f"{', '.join(values)} FROM json_each(?) WHERE true"
+    names = ", ".join(map(dialect.identifier_preparer.quote, columns))
+    return f"INSERT INTO {table.name} ({names}) SELECT {source} {tail}"
+
+
+def _slices(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    remaining = iter(rows)
+    while some := list(islice(remaining, _ROWS_PER_STATEMENT)):
+        yield some

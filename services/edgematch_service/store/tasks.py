@@ -1,0 +1,224 @@
+"""The queue. A task is a run of one batch's jobs that a worker takes at once, under a lease.
+
+A task is claimed once. When its lease ends, for whatever reason, its row is deleted in the transaction that
+stores its results, and the jobs left over become new tasks. So a worker whose lease has passed on finds
+no row to delete, and writes nothing.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from itertools import groupby
+from typing import Literal, NamedTuple, get_args
+
+from sqlalchemy import Connection, bindparam, case, delete, func, literal_column, select, update
+
+from edgematch import Problem, Puzzle, Result
+from edgematch_service.store.counts import COUNT_COLUMNS, Counts, stored_counts
+from edgematch_service.store.dialects import CLOCK, insert_rows, lock_batch
+from edgematch_service.store.encoding import decode_puzzle
+from edgematch_service.store.puzzles import save_searches
+from edgematch_service.store.tables import batches, jobs, puzzles, results, searches, tasks
+
+Queue = Literal["fast", "slow"]
+QUEUES: tuple[Queue, ...] = get_args(Queue)
+
+MAX_LOST_ATTEMPTS = 5
+_SMALL_BATCH = 20
+_MAX_FAST_PIECES = 9
+_PARTS_AFTER_A_LOSS = 32
+
+_ENDINGS = ("solved", "unsolvable", "unknown", "failed")
+ENDED_JOBS = (
+    batches.c.solved + batches.c.unsolvable + batches.c.unknown + batches.c.failed + batches.c.cancelled
+)
+
+
+class Span(NamedTuple):
+    """A task that is yet to be stored."""
+
+    start: int
+    stop: int
+    queue: Queue
+    lost_attempts: int = 0
+
+
+class Task(NamedTuple):
+    id: int
+    batch_number: int
+    batch_id: str
+    start: int
+    stop: int
+    queue: Queue
+    lost_attempts: int
+
+
+class Work(NamedTuple):
+    """What a worker needs to know of a job."""
+
+    puzzle_id: str
+    puzzle: Puzzle
+    time_limit: float
+    max_solutions: int
+    stored: Counts | None
+
+
+Answer = Counts | str
+"""A job's counts, or the reason why it failed."""
+
+_BATCH_ID = select(batches.c.id).where(batches.c.number == literal_column("batch_number")).scalar_subquery()
+_TASK = (tasks.c.id, tasks.c.batch_number, _BATCH_ID, *tasks.c["start", "stop", "queue", "lost_attempts"])
+_QUEUED = select(tasks.c.id).where(tasks.c.state == "queued", tasks.c.queue == bindparam("from_queue"))
+_LEASED = (tasks.c.id == bindparam("task_id")) & (tasks.c.state == "running")
+_LEASE_END = CLOCK + bindparam("seconds")
+
+# Jobs near the start of their batch go first, so a small batch never waits for a large one to drain.
+_NEXT = _QUEUED.order_by(tasks.c.start, tasks.c.id).limit(1).with_for_update(skip_locked=True)
+_CLAIM = (
+    update(tasks)
+    .where(tasks.c.id == _NEXT.scalar_subquery())
+    .values(state="running", lease_until=_LEASE_END)
+    .returning(*_TASK)
+)
+_COUNT_QUEUED = select(func.count()).select_from(_QUEUED.limit(bindparam("most")).subquery())
+_WORK = (
+    select(jobs.c.puzzle_id, *puzzles.c["rules", "pieces"], *jobs.c["time_limit", "max_solutions"])
+    .add_columns(*searches.c[COUNT_COLUMNS])
+    .select_from(jobs)
+    .outerjoin(puzzles, puzzles.c.id == jobs.c.puzzle_id)
+    .outerjoin(searches, searches.c.puzzle_id == jobs.c.puzzle_id)
+    .where(
+        jobs.c.batch_number == bindparam("batch"), jobs.c.index.between(bindparam("first"), bindparam("last"))
+    )
+    .order_by(jobs.c.index)
+)
+_RUNNING = select(*_TASK).where(tasks.c.state == "running")
+_EXPIRED = _RUNNING.where(tasks.c.lease_until < CLOCK)
+_RENEW = update(tasks).where(_LEASED).values(lease_until=_LEASE_END)
+_END_LEASE = delete(tasks).where(_LEASED)
+_COUNT_ENDINGS = (
+    update(batches)
+    .where(batches.c.number == bindparam("batch"))
+    .values({ending: batches.c[ending] + bindparam(f"new_{ending}") for ending in _ENDINGS})
+    .values(
+        finished_at=case(
+            (
+                ENDED_JOBS + bindparam("ended") == batches.c.total,
+                bindparam("now", type_=batches.c.finished_at.type),
+            )
+        )
+    )
+)
+
+
+def plan_tasks(problems: Sequence[Problem], jobs_per_message: int) -> Iterator[Span]:
+    shared = jobs_per_message if len(problems) > _SMALL_BATCH else 1
+    start = 0
+    for fast, run in groupby(len(problem.puzzle.pieces) <= _MAX_FAST_PIECES for problem in problems):
+        stop = start + len(list(run))
+        yield from _cut(start, stop, shared if fast else 1, "fast" if fast else "slow")
+        start = stop
+
+
+def divide(start: int, stop: int, parts: int, queue: Queue) -> list[Span]:
+    return _cut(start, stop, max(1, -((start - stop) // parts)), queue)
+
+
+def _cut(start: int, stop: int, size: int, queue: Queue) -> list[Span]:
+    return [Span(first, min(first + size, stop), queue) for first in range(start, stop, size)]
+
+
+def add_tasks(connection: Connection, batch_number: int, spans: Iterable[Span]) -> None:
+    insert_rows(connection, tasks, ("batch_number", *Span._fields), ((batch_number, *span) for span in spans))
+
+
+def count_queued(connection: Connection, most: int) -> dict[Queue, int]:
+    return {
+        queue: connection.execute(_COUNT_QUEUED, {"from_queue": queue, "most": most}).scalar_one()
+        for queue in QUEUES
+    }
+
+
+def claim(connection: Connection, queue: Queue, seconds: float) -> Task | None:
+    row = connection.execute(_CLAIM, {"from_queue": queue, "seconds": seconds}).first()
+    return None if row is None else Task(*row)
+
+
+def work_of(connection: Connection, task: Task) -> list[Work]:
+    rows = connection.execute(_WORK, {"batch": task.batch_number, "first": task.start, "last": task.stop - 1})
+    return [
+        Work(
+            puzzle_id,
+            decode_puzzle(rules, pieces),
+            time_limit,
+            max_solutions,
+            stored_counts(stopped_by, count, distinct),
+        )
+        for puzzle_id, rules, pieces, time_limit, max_solutions, stopped_by, count, distinct in rows.all()
+    ]
+
+
+def renew(connection: Connection, task: Task, seconds: float) -> bool:
+    """False if the lease has passed on, or the batch was cancelled or deleted."""
+    return connection.execute(_RENEW, {"task_id": task.id, "seconds": seconds}).rowcount == 1
+
+
+def finish(
+    connection: Connection,
+    task: Task,
+    answers: Sequence[Answer],
+    found: Mapping[str, Result],
+    rest: Iterable[Span],
+) -> bool:
+    """Stores the answers to the task's first jobs and queues the rest, unless the lease is gone."""
+    lock_batch(connection, task.batch_number, shared=True)
+    if not connection.execute(_END_LEASE, {"task_id": task.id}).rowcount:
+        return False
+    add_tasks(connection, task.batch_number, rest)
+    insert_rows(
+        connection,
+        results,
+        ("batch_number", "index", *COUNT_COLUMNS, "error"),
+        (
+            (task.batch_number, index, None, None, None, answer)
+            if isinstance(answer, str)
+            else (task.batch_number, index, *answer.columns(), None)
+            for index, answer in enumerate(answers, task.start)
+        ),
+    )
+    save_searches(connection, found)
+    # Last, because all of a batch's workers queue for this one row.
+    endings = Counter("failed" if isinstance(answer, str) else answer.outcome for answer in answers)
+    connection.execute(
+        _COUNT_ENDINGS,
+        {"batch": task.batch_number, "ended": len(answers), "now": datetime.now(UTC)}
+        | {f"new_{ending}": endings[ending] for ending in _ENDINGS},
+    )
+    return True
+
+
+def running(connection: Connection, *, only_expired: bool) -> list[Task]:
+    return [Task(*row) for row in connection.execute(_EXPIRED if only_expired else _RUNNING)]
+
+
+def take_back(connection: Connection, task: Task, *, only_expired: bool) -> bool:
+    """Ends the lease of a worker that has gone silent.
+
+    One of the jobs may be what killed it. So a shared task is split until that job is alone, and only a job
+    that is alone can use up its attempts.
+    """
+    lock_batch(connection, task.batch_number, shared=True)
+    # The worker may have renewed since, or may hold this row while it stores a large result.
+    silent = (_EXPIRED if only_expired else _RUNNING).where(tasks.c.id == task.id)
+    if connection.scalar(silent.with_for_update(skip_locked=True)) is None:
+        return False
+    if task.stop - task.start > 1:
+        return finish(
+            connection, task, [], {}, divide(task.start, task.stop, _PARTS_AFTER_A_LOSS, task.queue)
+        )
+    lost = task.lost_attempts + 1
+    if lost < MAX_LOST_ATTEMPTS:
+        return finish(connection, task, [], {}, [Span(task.start, task.stop, task.queue, lost)])
+    return finish(
+        connection, task, [f"its worker died or stopped answering in each of {lost} attempts"], {}, []
+    )

@@ -1,0 +1,78 @@
+"""Celery messages. A message carries no work: it tells a worker that its queue in the database has a task.
+
+So a message that is lost costs only time, and one that comes twice costs nothing.
+"""
+
+import socket
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from celery import Celery
+from kombu.exceptions import KombuError
+from redis import RedisError
+
+from edgematch_service.errors import UnavailableError
+from edgematch_service.store.tasks import Queue
+
+RUN_TASK = "edgematch.run_task"
+
+_KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 15_000}
+_REDIS_OPTIONS = {
+    # By default a frozen Redis holds a publisher for most of a minute.
+    "max_retries": 0,
+    "socket_timeout": 2,
+    "socket_connect_timeout": 1,
+    # A waiting worker sends nothing, and would never learn that its connection was cut.
+    "socket_keepalive": True,
+    "socket_keepalive_options": {
+        getattr(socket, name): value for name, value in _KEEPALIVE.items() if hasattr(socket, name)
+    },
+}
+_MEMORY_OPTIONS = {"polling_interval": 0.01}
+
+
+def celery_app(broker_url: str | None) -> Celery:
+    app = Celery("edgematch", set_as_current=False)
+    app.conf.update(
+        broker_url=broker_url or "memory://",
+        broker_transport_options=_REDIS_OPTIONS if broker_url else _MEMORY_OPTIONS,
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        accept_content=["json"],
+        task_ignore_result=True,
+        task_publish_retry=False,
+        worker_enable_remote_control=False,
+        # A slot reads a message only when it is idle, so it needs no limit on how many it may hold.
+        worker_prefetch_multiplier=0,
+    )
+    return app
+
+
+def top_up(app: Celery, queued_tasks: Mapping[Queue, int]) -> int:
+    """Publishes until each queue has a message for each of its tasks, and returns how many that took.
+
+    This one step announces new work and replaces lost messages, and it cannot flood a queue that is long.
+    """
+    published = 0
+    with _producer(app) as producer:
+        for queue, count in queued_tasks.items():
+            missing = count and count - producer.channel.queue_declare(queue).message_count
+            for _ in range(missing):
+                app.send_task(RUN_TASK, queue=queue, producer=producer, ignore_result=True)
+                published += 1
+    return published
+
+
+def ping(app: Celery) -> None:
+    with _producer(app) as producer:
+        producer.channel.queue_declare("fast")
+
+
+@contextmanager
+def _producer(app: Celery) -> Iterator[Any]:
+    try:
+        with app.producer_or_acquire() as producer:
+            yield producer
+    except (KombuError, RedisError, OSError, ValueError) as error:
+        raise UnavailableError(f"the broker is unavailable: {error}") from error

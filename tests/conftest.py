@@ -1,0 +1,83 @@
+from contextlib import ExitStack, closing, contextmanager
+from itertools import cycle
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.harness")
+
+from tests.harness.servers import any_servers, new_database  # noqa: E402
+from tests.harness.service import Service  # noqa: E402
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+DEPLOYMENTS = ("embedded", "distributed")
+# Services that run at the same time must not take each other's messages. Number 0 is the shared service's.
+_REDIS_DATABASES = cycle(range(1, 16))
+
+
+@pytest.fixture(scope="session")
+def servers():
+    with any_servers() as urls:
+        yield urls
+
+
+@contextmanager
+def _own_stores(servers, redis_database):
+    postgres_url, redis_url = servers
+    host = redis_url.partition("://")[2].partition("/")[0]
+    with new_database(postgres_url) as url:
+        yield {"database_url": url, "broker_url": f"redis://{host}/{redis_database}"}
+
+
+@pytest.fixture(scope="session")
+def embedded(tmp_path_factory):
+    with closing(Service(tmp_path_factory.mktemp("embedded"))) as service:
+        yield service.start()
+
+
+@pytest.fixture(scope="session")
+def distributed(tmp_path_factory, servers):
+    folder = tmp_path_factory.mktemp("distributed")
+    with _own_stores(servers, 0) as stores, closing(Service(folder, **stores)) as service:
+        service.start().add_worker()
+        yield service
+
+
+@pytest.fixture(params=DEPLOYMENTS)
+def service(request):
+    """A running service that all tests share: once embedded, and once on PostgreSQL and Redis."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=DEPLOYMENTS)
+def stores(request):
+    """The settings for an empty store of each kind."""
+    if request.param == "embedded":
+        yield {"database_url": f"sqlite:///{request.getfixturevalue('tmp_path')}/edgematch.db"}
+    else:
+        with _own_stores(request.getfixturevalue("servers"), next(_REDIS_DATABASES)) as settings:
+            yield settings
+
+
+@pytest.fixture
+def start_service(tmp_path_factory):
+    """Starts a service for this test alone, with a worker if it has a broker."""
+    started = []
+
+    def start(*, workers=1, **settings):
+        service = stack.enter_context(closing(Service(tmp_path_factory.mktemp("service"), **settings)))
+        started.append(service)
+        service.start()
+        service.workers = [service.add_worker() for _ in range(workers if "broker_url" in settings else 0)]
+        return service
+
+    with ExitStack() as stack:
+        yield start
+    # Pytest shows this when the test has failed.
+    for service in started:
+        for process in service.processes:
+            print(*[line for line in process.log.splitlines() if '"request"' not in line][-30:], sep="\n")

@@ -1,0 +1,105 @@
+"""Paging, filters, and what deleting leaves behind."""
+
+from itertools import product
+
+import pytest
+
+from tests.harness.invariants import assert_store_is_whole
+from tests.harness.puzzles import SAMPLE_IN, SAMPLE_OUT, cases, endless, judge_input, named
+
+FILTERS = [
+    {},
+    {"outcome": "solved"},
+    {"outcome": "unsolvable"},
+    {"outcome": "unknown"},
+    {"min_distinct": 2, "max_distinct": 3},
+    {"min_distinct": 30},
+    {"max_distinct": 0},
+    {"outcome": "unsolvable", "min_distinct": 1},
+    {"min_distinct": 10**30},
+]
+
+
+def passes(item, filters):
+    exact = all(item[key] == value for key, value in filters.items() if not key.endswith("_distinct"))
+    return exact and filters.get("min_distinct", 0) <= item["distinct_count"] <= filters.get(
+        "max_distinct", 10**9
+    )
+
+
+def test_job_filters_and_pages_agree_with_the_whole_list(service):
+    batch = service.submit(judge_input(2500, seed=1))
+    results = service.results(batch, solutions=0)
+    assert [result["index"] for result in results] == list(range(2500))
+    for filters in [
+        *FILTERS,
+        {"state": "done"},
+        {"state": "failed"},
+        {"state": "queued", "outcome": "solved"},
+    ]:
+        expected = [result["id"] for result in results if passes(result, filters)]
+        limit = 3 if len(expected) < 100 else 400
+        assert [job["id"] for job in service.pages(f"{batch}/jobs", limit=limit, **filters)] == expected
+        assert [result["id"] for result in service.results(batch, solutions=0, **filters)] == expected
+    assert len(service.get(f"{batch}/jobs", limit=5000)["items"]) == 1000
+
+
+def test_unfinished_jobs_are_listed_by_state(service):
+    batch = service.submit([endless(seed) for seed in range(10, 30)])
+    service.wait_until_running(batch)
+    running = [job["index"] for job in service.pages(f"{batch}/jobs", state="running", limit=1)]
+    queued = [job["index"] for job in service.pages(f"{batch}/jobs", state="queued", limit=3)]
+    assert (running[0], queued[-5:]) == (0, [15, 16, 17, 18, 19])
+    service.client.post(f"{batch}/cancel")
+    assert [job["index"] for job in service.pages(f"{batch}/jobs", state="cancelled", limit=7)] == list(
+        range(20)
+    )
+
+
+def test_puzzle_filters_and_pages_agree_with_the_whole_list(stores, start_service):
+    service = start_service(**stores)
+    problems = [case["problem"] for case in cases("real-puzzles") + cases("corner-cases")]
+    results = service.solve([*problems, endless() | {"time_limit": 0.01}])
+    every = list(service.pages("/v1/puzzles", limit=7))
+    assert sorted(each["id"] for each in every) == sorted({result["puzzle_id"] for result in results})
+    for size, filters in product([{}, {"rows": 2}, {"cols": 3}, {"rows": 4, "cols": 4}], FILTERS):
+        expected = [each for each in every if passes(each, size | filters)]
+        assert list(service.pages("/v1/puzzles", limit=9, **size, **filters)) == expected
+
+
+def test_batches_are_listed_newest_first(service):
+    ids = [service.submit(named("Planes")).rpartition("/")[2] for _ in range(5)]
+    assert [batch["id"] for batch in service.pages("/v1/batches", limit=2)][:5] == ids[::-1]
+
+
+def test_delete_and_prune_remove_only_what_no_other_batch_shows(stores, start_service):
+    service = start_service(**stores)
+    first, second = service.submit(SAMPLE_IN), service.submit(SAMPLE_IN)
+    job = service.results(first)[0]
+    service.results(second)
+    assert service.client.delete(first).status_code == 204
+    assert [service.client.get(path).status_code for path in (first, f"/v1/jobs/{job['id']}")] == [404, 404]
+    assert service.client.get(f"{second}/results?format=judge").content == SAMPLE_OUT
+
+    unfinished = service.submit(endless())
+    assert service.run("prune", "--older-than", "30d").stdout == "deleted 0 batches\n"
+    assert service.run("prune", "--older-than", "0s").stdout == "deleted 1 batch\n"
+    assert service.client.get(f"/v1/puzzles/{job['puzzle_id']}").status_code == 404
+    assert service.get(unfinished)["total"] == 1
+    assert service.sql("SELECT count(*) FROM solutions") == [(0,)]
+    assert_store_is_whole(service)
+
+
+@pytest.mark.parametrize(("jobs_per_message", "tasks"), [(1000, 3), (1, 2100)])
+def test_a_large_batch_shares_messages_unless_that_is_turned_off(
+    servers, start_service, jobs_per_message, tasks
+):
+    service = start_service(
+        workers=0, broker_url=servers[1].rpartition("/")[0] + "/15", jobs_per_message=jobs_per_message
+    )
+    service.submit(judge_input(2100, seed=2))
+    service.submit(SAMPLE_IN)
+    assert service.sql("SELECT count(*) FROM tasks GROUP BY batch_number ORDER BY batch_number") == [
+        (tasks,),
+        (3,),
+    ]
