@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from edgematch._formats.collector import Collector
 from edgematch._formats.json_reader import read_json
 from edgematch._formats.judge_reader import read_judge
+from edgematch._formats.list_reader import read_list
 from edgematch._formats.options import Limits, Options, PairsOption, checked_rules
 from edgematch._formats.recognise import Format, recognise
 from edgematch._formats.text import WINDOWS_1252, Cursor, Text
@@ -62,4 +63,7 @@ def read_input(
         read_judge(cursor, rules, found)
     elif kind == "json":
         read_json(cursor, rules, found)
+    else:
+        # From the very start: what was passed over as comments may be colours, or name the sides.
+        read_list(Cursor(text), rules, found)
     return Reading(found.finish(rules), kind, found.notes)

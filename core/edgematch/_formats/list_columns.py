@@ -1,13 +1,177 @@
-"""What the columns of a list mean."""
+"""How the rows of a list split into fields, and what the fields mean. Both are decided once for a file."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from edgematch._errors import InputError, quoted
+
+WORD = ""  # the separator of labels that are written as one word
+_SEPARATORS = {"|": "bars", "\t": "tabs", ";": "semicolons", ",": "commas", " ": "spaces"}
 
 _SIDES = {
     name: side
-    for side, names in enumerate(("top north up", "right east", "bottom south down", "left west"))
+    for side, names in enumerate(("top north up upper", "right east", "bottom south down lower", "left west"))
     for name in names.split()
+}
+_INITIALS = {name[0]: side for name, side in _SIDES.items() if name != "lower"}
+_SIDE = f"(?:{'|'.join(_SIDES)})"
+_FOUR_SIDES = re.compile(rf"\b{_SIDE}(?:\W{{1,9}}(?:and |then )?{_SIDE}){{3}}\b")
+_NAME_FILLERS = {
+    "edge",
+    "side",
+    "label",
+    "colour",
+    "color",
+    "name",
+    "id",
+    "number",
+    "no",
+    "nr",
+    "num",
+    "index",
+}
+_ID_NAMES, _PUZZLE_NAMES = {"", "piece", "tile", "card"}, {"puzzle", "problem"}
+
+_NOUN = r"(?i:piece|tile|card|no\.?) ?"
+_MARKED_ID = re.compile(rf"(?:{_NOUN}(?=\d)|(?i:piece|tile|card) )?(\w++) *+([:.=|]++|-)(\s*+)")
+_NUMBER_ID = re.compile(rf"(?:{_NOUN})?(\d++)\s++(?![,;|])")
+_BULLET = re.compile(r"[-*+•] ++")
+_KEYED_LABEL = re.compile(r"(\w+) *[=:] *(.+)")
+_FOREIGN_SEPARATORS = {
+    "\t": re.compile(r"[,;]\t"),
+    ",": re.compile(r";|[^\s,] *+\t\s*+[^\s,]"),
+    " ": re.compile("[,;]"),
 }
 
 
-def names_the_sides(line: str) -> bool:
-    return len({_SIDES[word] for word in re.findall("[a-z]+", line.lower()) if word in _SIDES}) == 4
+@dataclass(frozen=True, slots=True)
+class Splitter:
+    separator: str
+    marked_ids: bool  # as in "1. a b c d" and "Piece 1: a,b,c,d"
+
+    def fields(self, text: str) -> list[str]:
+        """The fields of a row, less the empty ones at its ends."""
+        text = text.strip(" \t,;" if self.separator != "|" else " \t,;|")
+        if self.marked_ids and (marked := self.marked_fields(text)):
+            return marked
+        return self._split(text)
+
+    def marked_fields(self, text: str) -> list[str] | None:
+        text = text.strip(" \t,;")
+        if bullet := _BULLET.match(text):
+            text = text[bullet.end() :]
+            if len(labels := self._split(text)) == 4 and not _MARKED_ID.match(text):
+                return labels
+        if marked := _MARKED_ID.match(text):
+            # The same mark in the other labels makes it part of this one: "1:head 1:tail ...".
+            is_id = marked[2][0] not in text[marked.end() :] or (marked[1].isdigit() and bool(marked[3]))
+            is_id = is_id and (bool(marked[3]) or (marked[1].isdigit() and marked[2] != "-"))
+        else:
+            marked = _NUMBER_ID.match(text)
+            is_id = marked is not None and not re.search(r"[,;|\t]\s*+\d++ \w", text)
+        labels = self._split(text[marked.end() :].lstrip(",;")) if marked and is_id else []
+        return [marked[1], *labels] if marked and len(labels) == 4 else None
+
+    def is_foreign(self, text: str) -> bool:
+        """Whether the row uses a separator that the file does not."""
+        foreign = _FOREIGN_SEPARATORS.get(self.separator)
+        labels = text.strip(" \t,;")
+        if self.marked_ids and (marked := self.marked_fields(labels)):
+            labels = self.separator.join(marked)
+        return foreign is not None and foreign.search(labels) is not None
+
+    def describe(self) -> str:
+        return "as one word" if self.separator == WORD else f"separated by {_SEPARATORS[self.separator]}"
+
+    def _split(self, text: str) -> list[str]:
+        if self.separator == " ":
+            return text.split()
+        if self.separator == WORD:
+            *before, word = re.split(r"[\s,;|]+", text.strip(" \t|"))
+            return [*before, *word] if len(word) == 4 and len(before) < 2 else [text]
+        return list(map(str.strip, text.split(self.separator)))
+
+
+def choose_splitter(rows: Sequence[str]) -> tuple[Splitter, int]:
+    """The way of splitting on which most rows agree, and how many fields it gives them."""
+    best, best_votes = (Splitter(" ", False), 4), 0
+    for separator in (*_SEPARATORS, WORD):
+        marked = sum(Splitter(separator, True).marked_fields(row) is not None for row in rows)
+        splitter = Splitter(separator, 2 * marked > len(rows))
+        widths = Counter(len(filled(splitter.fields(row))) for row in rows if not splitter.is_foreign(row))
+        for width, votes in sorted(widths.items()):
+            if width >= 4 and votes > best_votes:
+                best, best_votes = (splitter, width), votes
+    return best
+
+
+def filled(fields: list[str]) -> list[str]:
+    return [field for field in fields if field]
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    """Where in a row each thing stands."""
+
+    sides: tuple[int, ...]
+    id: int | None = None
+    puzzle: int | None = None
+    ignored: tuple[str, ...] = ()
+
+    @property
+    def needed(self) -> int:
+        return 1 + max(*self.sides, self.id or 0, self.puzzle or 0)
+
+    @property
+    def width(self) -> int:
+        return 4 + (self.id is not None) + (self.puzzle is not None) + len(self.ignored)
+
+
+def plain_columns(width: int, order: Sequence[int] = range(4)) -> Columns:
+    """Four labels, whose sides come in the given order, after an id if there is room for one."""
+    first = int(width > 4)
+    return Columns(tuple(first + order.index(side) for side in range(4)), 0 if first else None)
+
+
+def header_columns(names: Sequence[str], *, initials: bool) -> Columns | None:
+    """What a header says, or None if these are not the names of columns."""
+    keys = [_key(name) for name in names]
+    sides = [(_SIDES | _INITIALS if initials else _SIDES).get(key) for key in keys]
+    if set(sides) - {None} != {0, 1, 2, 3}:
+        return None
+    puzzles = [at for at, key in enumerate(keys) if key in _PUZZLE_NAMES]
+    if len(sides) - sides.count(None) > 4 or len(puzzles) > 1:
+        raise InputError("the header names a column twice")
+    others = [at for at, side in enumerate(sides) if side is None and at not in puzzles]
+    ids = [at for at in others if keys[at] in _ID_NAMES]
+    ids.sort(key=lambda at: "name" in names[at].lower())
+    # Whatever its name, a lone column before the labels holds the ids.
+    leading = [at for at in others if all(side is None for side in sides[:at])]
+    piece_id = ids[0] if ids else leading[0] if len(leading) == 1 else None
+    ignored = tuple(quoted(names[at]) for at in others if at != piece_id)
+    return Columns(tuple(map(sides.index, range(4))), piece_id, next(iter(puzzles), None), ignored)
+
+
+def stated_order(text: str) -> list[int] | None:
+    """The order of the sides in words such as "Edges are north, west, south and east"."""
+    stated = _FOUR_SIDES.search(text[:1000].lower())
+    order = [_SIDES[word] for word in re.findall(r"\w+", stated[0]) if word in _SIDES] if stated else []
+    return order if len(set(order)) == 4 else None
+
+
+def count_sides(text: str) -> int:
+    return len({_SIDES[word] for word in re.findall("[a-z]+", text[:1000].lower()) if word in _SIDES})
+
+
+def by_their_keys(labels: list[str]) -> list[str]:
+    """Labels such as `top=a` say their own side."""
+    keyed = [match for match in map(_KEYED_LABEL.fullmatch, labels) if match]
+    sides = {(_SIDES | _INITIALS).get(match[1].lower()): match[2] for match in keyed}
+    return [sides[side] for side in range(4)] if sides.keys() == {0, 1, 2, 3} else labels
+
+
+def _key(name: str) -> str:
+    words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:100]).lower())
+    return " ".join(word for word in words if word not in _NAME_FILLERS)

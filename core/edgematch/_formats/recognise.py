@@ -5,7 +5,7 @@ from typing import Literal
 
 from edgematch._formats.collector import Collector
 from edgematch._formats.judge_reader import GLUED, LABELS
-from edgematch._formats.list_columns import names_the_sides
+from edgematch._formats.list_columns import count_sides
 from edgematch._formats.text import DOUBLE_QUOTES, INVISIBLE, SINGLE_QUOTES, Cursor
 
 Format = Literal["judge", "list", "json"]
@@ -76,7 +76,7 @@ def _judge_start(head: str) -> int | None:
             return None
         start = on_one_line.start()
     # A list with a puzzle and an id column starts its lines with two numbers too.
-    if _shares_its_line(head, start) and any(map(names_the_sides, head[:start].split("\n"))):
+    if _shares_its_line(head, start) and count_sides(head[:start]) == 4:
         return None
     # What looks like judge data is no title: reading starts there, and fails.
     data = _JUDGE_DATA.search(head, 0, start)

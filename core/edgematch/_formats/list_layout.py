@@ -1,0 +1,181 @@
+"""Reads the top of a list: which rows are title, header and pieces, and how the pieces are written."""
+
+import re
+from dataclasses import dataclass, replace
+
+from edgematch._errors import InputError, quoted
+from edgematch._formats.collector import Collector
+from edgematch._formats.list_columns import (
+    WORD,
+    Columns,
+    Splitter,
+    choose_splitter,
+    count_sides,
+    filled,
+    header_columns,
+    plain_columns,
+    stated_order,
+)
+from edgematch._formats.list_rows import Row, unmasked
+from edgematch._formats.options import Rules
+from edgematch._puzzle import SIDE_NAMES, board_size
+
+_SEPARATOR_LINE = re.compile(r"\s*sep=.?[\s,;]*", re.IGNORECASE)
+_MAX_TITLE_ROWS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    splitter: Splitter
+    columns: Columns
+    header: Row | None
+    titles: list[Row]
+    pieces: list[Row]
+
+
+def find_layout(top: list[Row], remarks: list[Row], rules: Rules, found: Collector) -> Layout:
+    """`top` is the whole list, or more rows than one puzzle can have."""
+    top = _one_piece_a_row([row for row in top if not _SEPARATOR_LINE.fullmatch(row.text)])
+    if not top:
+        found.refuse("the input is empty: it holds no pieces")
+    layout = _under_header(top, rules, found) or _without_header(top, rules)
+    _check_titles(layout, found)
+    if layout.header is None:
+        layout = _in_stated_order(layout, remarks, found)
+    if layout.titles:
+        found.note_title(layout.titles[0].line, unmasked(layout.titles[0].text.strip(" \t,;")))
+    if layout.columns.ignored:
+        found.note(f"ignored the column {', '.join(layout.columns.ignored)}")
+    return layout
+
+
+def _one_piece_a_row(rows: list[Row]) -> list[Row]:
+    """Code may hold each piece as one string: `["bwBY", "ygBW", ...]`, or `"b w B Y",` on each line."""
+    if len(rows) == 1:
+        words = [word.strip() for word in rows[0].text.strip(" ,").split(",", 300)]
+        if len(words) > 5 and all(len(word) == 4 or len(unmasked(word).split()) == 4 for word in words):
+            rows = [Row(rows[0].line, word) for word in words]
+    return [whole_row(row) for row in rows]
+
+
+def whole_row(row: Row) -> Row:
+    """A row that is one quoted string is what the string holds."""
+    if row.text.isascii() or re.search("[ \t,;]", row.text.strip(" \t,;")):
+        return row
+    return Row(row.line, unmasked(row.text))
+
+
+def _under_header(top: list[Row], rules: Rules, found: Collector) -> Layout | None:
+    for at, row in enumerate(top[:_MAX_TITLE_ROWS]):
+        rest = top[at + 1 :]
+        columns = _header(row, len(rest), rules, found)
+        if columns is None:
+            continue
+        if not rest:
+            found.refuse("there are no pieces under the header", row.line)
+        splitter, width = choose_splitter([row.text for row in rest])
+        if width == columns.width + 1 and columns.id is None:  # the id column has no name
+            puzzle = None if columns.puzzle is None else columns.puzzle + 1
+            columns = Columns(tuple(side + 1 for side in columns.sides), 0, puzzle, columns.ignored)
+        elif columns.puzzle is None and width < columns.needed and stated_order(row.text):
+            if columns.ignored or not re.match(r"(?i)\W*(id|piece|tile|card|no|nr)\W*\b", row.text):
+                continue  # a sentence about the sides
+        return Layout(splitter, columns, row, top[:at], rest)
+    return None
+
+
+def _header(row: Row, rows_below: int, rules: Rules, found: Collector) -> Columns | None:
+    if len(row.text) > 1000:
+        return None
+    for separator in "|\t;, ":
+        names = [unmasked(name) for name in Splitter(separator, False).fields(row.text)]
+        try:
+            if columns := header_columns(names, initials=False):
+                return columns
+        except InputError as error:
+            if separator != " ":
+                found.refuse(str(error), row.line)
+            return None
+        # N E S W may as well be a piece: that is settled by the count, or by the name of another column.
+        if len(names) <= 6 and len(set(map(str.lower, names))) == len(names):
+            columns = _header_of_initials(names)
+            named = any(name.lower() in ("id", "piece", "tile", "card", "puzzle") for name in names)
+            if columns and (named or (_fills(rows_below, rules) and not _fills(rows_below + 1, rules))):
+                return columns
+    return None
+
+
+def _header_of_initials(names: list[str]) -> Columns | None:
+    initials = {name.lower() for name in names if len(name) == 1} - {"#"}
+    if initials in (set("nesw"), set("trbl"), set("urdl")) and count_sides(" ".join(names)) == 0:
+        try:
+            return header_columns(names, initials=True)
+        except InputError:
+            return None
+    return None
+
+
+def _without_header(top: list[Row], rules: Rules) -> Layout:
+    splitter, width = choose_splitter([row.text for row in top])
+    fields = [filled(splitter.fields(row.text)) for row in top]
+    shaped = [
+        len(own) == width and not splitter.is_foreign(row.text) for row, own in zip(top, fields, strict=True)
+    ]
+    # Rows above the first piece are a title, unless they are made of labels: those are faulty pieces.
+    most = 0
+    while most < min(len(top) - 1, _MAX_TITLE_ROWS) and not _shows_labels(
+        top[most], fields[most + 1 :], splitter
+    ):
+        most += 1
+    least = max((at + 1 for at in range(most) if not shaped[at]), default=0)
+    least = min(least, shaped.index(True) + 3) if any(shaped) else 0
+    count = next((count for count in range(least, most + 1) if _fills(len(top) - count, rules)), least)
+    if count > least + 1 or any(_is_numbered_in_turn(fields, at) for at in range(count)):
+        count = min(least, shaped.index(True)) if any(shaped) else 0
+    return Layout(splitter, plain_columns(width), None, top[:count], top[count:])
+
+
+def _is_numbered_in_turn(fields: list[list[str]], at: int) -> bool:
+    this, following = fields[at], fields[at + 1]
+    return len(this) > 3 and len(following) == 5 and (this[0], following[0]) in (("0", "1"), ("1", "2"))
+
+
+def _shows_labels(row: Row, below: list[list[str]], splitter: Splitter) -> bool:
+    labels = {label for fields in below if len(fields) >= 4 for label in fields[-4:]}
+    words = filled(splitter.fields(row.text[:1000]))
+    if len(words) == 1:
+        words = filled(re.split(r"[\s,;|]+", words[0]))
+    if splitter.separator == WORD and len(words) in (1, 2):
+        words = list(words[-1])
+    return len(words) > 1 and 2 * sum(word in labels for word in words[-4:]) > len(words[-4:])
+
+
+def _fills(count: int, rules: Rules) -> bool:
+    try:
+        board_size(count, rules.rows, rules.cols)
+    except InputError:
+        return False
+    return True
+
+
+def _check_titles(layout: Layout, found: Collector) -> None:
+    below = [layout.splitter.fields(row.text) for row in layout.pieces]
+    for row in layout.titles:
+        text = unmasked(row.text)
+        if layout.header is not None and _shows_labels(row, below, layout.splitter):
+            found.refuse(f"a piece stands above the header at line {layout.header.line}", row.line)
+        if layout.header is None and count_sides(text) == 3 and len(re.findall(r"\w+", text[:1000])) <= 6:
+            cause = f"the header {quoted(text)} must name four sides"
+            found.refuse(f"{cause}: top right bottom left, or north east south west", row.line)
+
+
+def _in_stated_order(layout: Layout, remarks: list[Row], found: Collector) -> Layout:
+    above = [row for row in [*layout.titles, *remarks] if row.line <= layout.pieces[0].line]
+    for row in sorted(above, reverse=True):
+        order = stated_order(unmasked(row.text))
+        if order is not None:
+            if order != sorted(order):
+                sides = " ".join(SIDE_NAMES[side] for side in order)
+                found.note(f"took the labels in the order {sides}, as line {row.line} says")
+            return replace(layout, columns=plain_columns(layout.columns.width, order))
+    return layout

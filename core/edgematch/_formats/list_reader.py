@@ -1,0 +1,136 @@
+"""A list: one piece a line, as typed, saved from a spreadsheet or pasted from code."""
+
+import re
+from array import array
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+from edgematch._errors import InputError, quoted
+from edgematch._formats.collector import Collector
+from edgematch._formats.list_columns import WORD, by_their_keys, filled
+from edgematch._formats.list_layout import Layout, find_layout, whole_row
+from edgematch._formats.list_rows import Row, Rows, unmasked
+from edgematch._formats.options import Rules
+from edgematch._formats.text import Cursor
+from edgematch._limits import MAX_PIECES
+from edgematch._puzzle import Piece, checked_text
+
+_TOP_ROWS = MAX_PIECES + 50
+_MAX_ROW_LENGTH = 4000
+_STRAY_QUOTE = re.compile("^'|\"")
+_STRIPPED = "; if curl -d stripped the line ends, use --data-binary"
+
+
+@dataclass(slots=True)
+class _Draft:
+    pieces: list[Piece] = field(default_factory=list)
+    lines: "array[int]" = field(default_factory=lambda: array("L"))
+
+
+def read_list(cursor: Cursor, rules: Rules, found: Collector) -> None:
+    source = Rows(cursor, found)
+    rows = iter(source)
+    top = [_bounded(row, found) for row in islice(rows, _TOP_ROWS)]
+    layout = find_layout(top, source.remarks, rules, found)
+    drafts: dict[str, _Draft] = {}
+    for row in chain(layout.pieces, map(whole_row, rows)):
+        if layout.header is None or row.text != layout.header.text:
+            _read_row(_bounded(row, found), layout, drafts, found)
+    if found.faults:
+        return
+    for name in list(drafts):
+        draft = drafts.pop(name)
+        _check_ids(name, draft, found)
+        if layout.header is None:
+            _check_first_column(draft, found)
+        try:
+            found.add(name, draft.pieces, rules)
+        except InputError as error:
+            skipped = f" (line {layout.titles[-1].line} was read as a title)" if layout.titles else ""
+            found.fault_from(type(error)(f"{error}{skipped}"), draft.lines[0], name)
+
+
+def _bounded(row: Row, found: Collector) -> Row:
+    if len(row.text) > _MAX_ROW_LENGTH:
+        found.refuse(f"this line is far too long: write one piece a line{_STRIPPED}", row.line)
+    return row
+
+
+def _read_row(row: Row, layout: Layout, drafts: dict[str, _Draft], found: Collector) -> None:
+    columns = layout.columns
+    name = "1" if columns.puzzle is None else None
+    try:
+        fields = _fields(row.text, layout)
+        name = name or unmasked(fields[columns.puzzle or 0])
+        if name not in drafts:
+            found.check_problem_count(len(drafts) + 1)
+            drafts[checked_text(name, "the puzzle's name", found.max_name_length)] = _Draft()
+        draft = drafts[name]
+        number = len(draft.pieces) + 1
+        piece_id = str(number) if columns.id is None else fields[columns.id]
+        labels = [fields[side] for side in columns.sides]
+        piece = found.known_pieces.get((piece_id, *labels)) or _piece(
+            piece_id, labels, number, row.line, found
+        )
+    except InputError as error:
+        found.fault_from(error, row.line, name if name in drafts or name == "1" else None)
+        return
+    if number > found.max_pieces:
+        found.refuse(f"a puzzle may have at most {found.max_pieces} pieces", row.line, name)
+    draft.pieces.append(piece)
+    draft.lines.append(row.line)
+
+
+def _fields(text: str, layout: Layout) -> list[str]:
+    splitter, columns = layout.splitter, layout.columns
+    fields = splitter.fields(text)
+    if splitter.separator == "\t" and not columns.ignored:
+        fields = filled(fields)  # tabs that line the columns up
+    if columns.needed <= len(fields) <= columns.width and not splitter.is_foreign(text):
+        return fields
+    expected = f"4 labels {splitter.describe()}"
+    if layout.header is not None:
+        expected = f"the header's {columns.width} columns, {splitter.describe()}"
+    elif columns.id is not None:
+        expected = f"an id and {expected}"
+    has = f"it has {len(fields)} field{'s' * (len(fields) != 1)}"
+    if splitter.is_foreign(text):
+        has = "it has another separator"
+    elif splitter.separator == WORD:
+        has = "the word must have 4 letters"
+    elif len(fields) > 12 or (len(fields) == 1 and len(text) > 15 and len(layout.pieces) == 1):
+        has += f": write one piece a line{_STRIPPED}"
+    elif len(fields) > 5 and layout.header is None:
+        has += ": put commas between labels that hold spaces, or name the columns in a header"
+    raise InputError(f"expected {expected}, but found {quoted(unmasked(text).strip())}; {has}")
+
+
+def _piece(piece_id: str, labels: list[str], number: int, line: int, found: Collector) -> Piece:
+    for text in (piece_id, *labels):
+        if _STRAY_QUOTE.search(text):
+            raise InputError(f"{quoted(unmasked(text))} has a quote that is not closed")
+    labels = by_their_keys([re.sub(" {2,}", " ", label) if "  " in label else label for label in labels])
+    return found.piece(unmasked(piece_id), [unmasked(label) for label in labels], number, line)
+
+
+def _check_ids(name: str, draft: _Draft, found: Collector) -> None:
+    first_lines: dict[str, int] = {}
+    for piece, line in zip(draft.pieces, draft.lines, strict=True):
+        if piece.id in first_lines:
+            cause = f"the id {quoted(piece.id)} is used twice, first at line {first_lines[piece.id]}"
+            found.fault(f"{cause}: a piece is an optional id, then 4 labels", line, name)
+        first_lines.setdefault(piece.id, line)
+
+
+def _check_first_column(draft: _Draft, found: Collector) -> None:
+    """Rows of an id and three labels have four fields too, and a title may have four words."""
+    tops = [piece.edges[0].rstrip(".:") for piece in draft.pieces]
+    others = {label for piece in draft.pieces for label in piece.edges[1:]}
+    counting = any(tops == [str(first + at) for at in range(len(tops))] for first in (0, 1))
+    if counting and len(tops) > 3 and not any(label.lstrip("+-").isdigit() for label in others):
+        found.fault(
+            "the lines are numbered, but have only 3 labels each: a piece needs 4", draft.lines[0], "1"
+        )
+    later = {label for piece in draft.pieces[1:] for label in piece.edges}
+    if len(tops) > 3 and later.isdisjoint(draft.pieces[0].edges):
+        found.note(f"read line {draft.lines[0]} as a piece, though no other piece shows its labels")

@@ -1,0 +1,179 @@
+"""From the lines of a list to its rows: comments, quotes and the code around the pieces are taken off.
+
+Inside quotes, each character that could be taken for syntax is masked, until the row has been split.
+"""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from edgematch._formats.collector import Collector
+from edgematch._formats.text import DOUBLE_QUOTES, INVISIBLE, MINUS_SIGNS, SINGLE_QUOTES, Cursor
+
+_MAX_DEPTH = 20
+_MAX_REMARKS = 100
+# A spreadsheet may save a million empty rows. Nothing that people write has more padding than that.
+_MAX_PADDING = 1_500_000
+
+# Decoded text holds no surrogates, so they are free to stand for masked characters.
+_MASK = {ord(character): 0xD800 + ord(character) for character in " \t,;|[](){}#=:/*-.\"'`"}
+_UNMASK = {mask: code for code, mask in _MASK.items()}
+_PLAIN = str.maketrans(
+    dict.fromkeys(DOUBLE_QUOTES, '"')
+    | dict.fromkeys(SINGLE_QUOTES, "'")
+    | dict.fromkeys(MINUS_SIGNS, "-")
+    | dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
+    | dict.fromkeys(INVISIBLE, "")
+    | {"\uff0c": ",", "\u3001": ",", "\uff1b": ";"}
+)
+
+_SYNTAX = re.compile(r"[][(){}#=\"'`]|//|/\*|--|^\s*values\s*$", re.IGNORECASE)
+_QUOTED = re.compile(
+    r"""(?<![\w"'`])(?:"(?:[^"\\]|""|\\.){0,400}"|'(?:[^']|''){0,400}'|`[^`]{1,400}`)(?![\w"'`])"""
+)
+_LONG_QUOTE = re.compile(r"(?:\"\"\"|''')\\?|`;?$")
+# Not a colour such as #ff0000, and not the # that heads a column of ids.
+_COMMENT = re.compile(
+    r"(?<![^\s,;)\]}])(?:#(?!(?:[0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})\b| ?[,;|]\s?\w)|//|```)"
+    r"|^\s*+--(?= [^-])|(?<=[,;)]) ++-- "
+)
+_NUMBER_SIGN = re.compile(r"^(\s*+(?:piece|tile|card) )#(?=\d)", re.IGNORECASE)
+_BLOCK_COMMENT = re.compile(r"/\*.{0,200}?\*/")
+_RULE = re.compile(r"(?=.*(?:---|===|-\|-|- \| :?-))[-=+|: ]{5,}|---|===")
+_SQL = re.compile(r"^\s*+insert\s++into\s++[^\s(]++|\bvalues\s*+(?=\(|$)", re.IGNORECASE)
+_NAMED_PIECE = re.compile(r"\s*+\w++\s*+=\s*+[\[({](?:[^][(){},]*+,){3}[^][(){},]*+[\])}][\s,;]*+")
+_ASSIGNMENT = re.compile(r"^[^=(){}]{1,200}(?:=|<-)\s*+(?=[\w.:!<> ]{0,60}(?:[\[({]|\"\"\"|'''|`)|$)")
+_BEFORE_OPENING = re.compile(r"^[\w :]++(?=[\[({\s]++$)")
+_CALL = re.compile(r"(?<![\w.:!<>])(?:new )?[^\W\d][\w.:!<>]*+(?:\[\])*+(?=[\[({])")
+_MARK_IN_BRACKETS = re.compile(r"(?<=\w)\(\w++\)")
+_BRACKET = re.compile(r"([][(){}])")
+_FIELD = re.compile(r"[^\s,;]+")
+_FILLER = " \t,;|"
+
+
+class Row(NamedTuple):
+    line: int
+    text: str
+
+
+def unmasked(text: str) -> str:
+    return text if text.isascii() else text.translate(_UNMASK)
+
+
+class Rows:
+    """The rows that hold anything. `remarks` gathers the first comments, which may name the sides."""
+
+    def __init__(self, cursor: Cursor, found: Collector) -> None:
+        self.remarks: list[Row] = []
+        self._cursor, self._found = cursor, found
+        self._padding = 0
+        self._open: list[int] = []  # for each open bracket, how many rows have ended directly inside it
+        self._held: list[Row] = []  # what may be one piece, written over several lines
+        self._list_ended = False
+
+    def __iter__(self) -> Iterator[Row]:
+        for line, text in self._cursor.lines():
+            if not text.strip(_FILLER):
+                continue
+            if not text.isascii():
+                text = unicodedata.normalize("NFC", text.translate(_PLAIN))
+            if len(self._open) < 2 and text.isascii() and not _SYNTAX.search(text):
+                yield Row(line, text)
+                continue
+            self._pad(line)
+            text = self._without_comment(line, _QUOTED.sub(_masked, text))
+            if not _RULE.fullmatch(text.strip()):
+                yield from self._split(line, _without_code(text))
+        yield from self._release()
+        if self._open:
+            self._found.note("a bracket is never closed: check that no pieces were cut off")
+
+    def _pad(self, line: int) -> None:
+        self._padding += 1
+        if self._padding > _MAX_PADDING:
+            self._found.refuse("there are millions of comments and brackets, but few pieces", line)
+
+    def _without_comment(self, line: int, text: str) -> str:
+        if "/*" in text:
+            text = _BLOCK_COMMENT.sub(" ", text)
+        if "#" in text:
+            text = _NUMBER_SIGN.sub(r"\1", text)
+        comment = _COMMENT.search(text)
+        if comment is None:
+            return text
+        if len(self.remarks) < _MAX_REMARKS:
+            self.remarks.append(Row(line, unmasked(text[comment.end() :][:300])))
+        return text[: comment.start()]
+
+    def _split(self, line: int, text: str) -> Iterator[Row]:
+        """A row ends with its line, or with the bracket around its labels."""
+        row = inside = ""
+        for part in _BRACKET.split(text):
+            if part in ("[", "(", "{"):
+                yield from self._release()
+                self._enter(line)
+                row, inside = f"{row[:1000]} ", ""
+            elif part not in ("]", ")", "}"):
+                row, inside = row + part, part
+            elif not self._open:
+                row += ": " if part == ")" else " "  # as in "1) a b c d"
+            elif self._held or len(_FIELD.findall(inside, 0, 1000)) > 1:
+                self._held.append(Row(line, row))
+                yield from self._release()
+                self._leave(ends_row=True)
+                row = inside = ""
+            else:
+                self._leave(ends_row=False)
+                row, inside = f"{row[:1000]} ", ""
+        if row.strip(_FILLER + ".:"):
+            self._held.append(Row(line, row))
+        if len(self._open) < 2 or len(self._held) > 5:
+            yield from self._release()
+
+    def _enter(self, line: int) -> None:
+        self._pad(line)
+        self._open.append(0)
+        if len(self._open) > _MAX_DEPTH:
+            self._found.refuse("the brackets are nested too deeply", line)
+
+    def _leave(self, *, ends_row: bool) -> None:
+        self._list_ended |= self._open.pop() > 1
+        if ends_row and self._open:
+            self._open[-1] += 1
+
+    def _release(self) -> Iterator[Row]:
+        if not self._held:
+            return
+        rows = [Row(line, text.strip(_FILLER)) for line, text in self._held if text.strip(_FILLER)]
+        self._held = []
+        if 1 < len(rows) <= 5 and all(len(_FIELD.findall(row.text, 0, 1000)) == 1 for row in rows):
+            rows = [Row(rows[0].line, ",".join(row.text for row in rows))]
+        for row in rows:
+            if self._list_ended and self._open:
+                cause = "a second list of pieces starts here, but a file is one puzzle"
+                self._found.refuse(f"{cause}: join the lists, or use JSON or a puzzle column", row.line)
+            self._padding -= 4
+            yield row
+
+
+def _masked(quoted: re.Match[str]) -> str:
+    quote, text = quoted[0][0], quoted[0][1:-1]
+    if quote == '"' and "\\" in text:
+        with suppress(ValueError):
+            # An escaped half of a surrogate pair must not pass for a mask.
+            text = json.loads(quoted[0]).encode().decode()
+    return text.replace(quote * 2, quote).strip().translate(_MASK)
+
+
+def _without_code(text: str) -> str:
+    if "=" in text or "<-" in text:
+        text = text if _NAMED_PIECE.fullmatch(text) else _ASSIGNMENT.sub("", text)
+    text = _SQL.sub("", _LONG_QUOTE.sub("", text))
+    if not _BRACKET.search(text):
+        return text
+    if text.count("(") > 2 and len(_MARK_IN_BRACKETS.findall(text)) in (3, 4):
+        text = _MARK_IN_BRACKETS.sub(lambda mark: mark[0].translate(_MASK), text)
+    return _CALL.sub("", _BEFORE_OPENING.sub("", text))
