@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from edgematch._solve import SOLVER
-from edgematch_service.cli import operations
+from edgematch_service.cli import check, fix, generate, operations, solve, submit
 
 # Without markup, help and errors need no Rich, and brackets in a user's text stay brackets.
 app = typer.Typer(
@@ -37,5 +37,11 @@ def _edgematch(
     """Solve edge-matching puzzles, on this machine or on a server."""
 
 
+app.command()(solve.solve)
+app.command()(fix.fix)
+# Contest systems pass words such as -appes among the files.
+app.command(context_settings={"ignore_unknown_options": True})(check.check)
+app.command()(generate.generate)
+app.command()(submit.submit)
 for command in (operations.serve, operations.worker, operations.migrate, operations.prune):
     app.command()(command)

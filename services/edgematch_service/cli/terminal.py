@@ -2,20 +2,53 @@
 
 import io
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+_BLOCK_BYTES = 1 << 16
+_LINE_BY_LINE = 1
 
 
 def use_utf8() -> None:
-    """Results are the same bytes on every platform and in every locale."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def emit(chunks: Iterable[str]) -> None:
+    """Streams results: the same bytes on every platform, in large blocks unless a person is watching."""
+    buffering = _LINE_BY_LINE if sys.stdout.isatty() else _BLOCK_BYTES
+    with open(sys.stdout.fileno(), "w", buffering, encoding="utf-8", newline="\n", closefd=False) as output:
+        output.writelines(chunks)
+
+
+def tell(message: str) -> None:
+    for line in message.split("\n"):
+        print(f"edgematch: {printable(line)}", file=sys.stderr)
 
 
 def printable(text: str) -> str:
     """Text in which a file name or a server's reply can do nothing to the terminal."""
-    return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def tell(message: str) -> None:
-    for line in printable(message).split("\n"):
-        print(f"edgematch: {line}", file=sys.stderr)
+@contextmanager
+def progress_bar(title: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Gives a function that takes how many are done. Nothing shows unless standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.SpinnerColumn(),
+        progress.TextColumn(title, markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+    with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(title, total=total)
+        yield lambda done: bar.update(task, completed=done)

@@ -1,0 +1,69 @@
+"""`edgematch fix`."""
+
+import json
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+import typer
+
+from edgematch import Fixes, Problem, find_fixes
+from edgematch._fixes import fixes_json
+from edgematch._formats.input_writer import json_list
+from edgematch._limits import DEFAULT_TIME_LIMIT
+from edgematch._puzzle import partners
+from edgematch._read import Options
+from edgematch_service.cli import inputs
+from edgematch_service.cli.terminal import emit
+
+
+def fix(
+    file: inputs.File = inputs.STANDARD_INPUT,
+    format: Annotated[Literal["text", "json"], typer.Option(help="How to print the changes.")] = "text",
+    only: inputs.Only = None,
+    rows: inputs.Rows = None,
+    cols: inputs.Cols = None,
+    match: inputs.Match = None,
+    pairs: inputs.Pairs = None,
+    border: inputs.Border = None,
+    rotate: inputs.Rotate = None,
+    time_limit: inputs.TimeLimit = DEFAULT_TIME_LIMIT,
+) -> None:
+    """Find which one mistyped edge would explain "No Solution"."""
+    problems = inputs.read_problems(file, Options(rows, cols, match, pairs, border, rotate), only)
+    found = ((each, find_fixes(each.puzzle, time_limit=each.time_limit or time_limit)) for each in problems)
+    if format == "json":
+        emit(json_list("results", ([_json(problem, fixes)] for problem, fixes in found)))
+    else:
+        emit(f"{line}\n" for problem, fixes in found for line in _lines(problem, fixes))
+
+
+def _json(problem: Problem, fixes: Fixes) -> str:
+    return json.dumps(
+        {"name": problem.name, "outcome": fixes.outcome} | fixes_json(fixes), ensure_ascii=False
+    )
+
+
+def _lines(problem: Problem, fixes: Fixes) -> Iterator[str]:
+    yield f"problem {problem.name}: {_summary(fixes)}"
+    partner = partners(problem.puzzle.pairs)
+    for fix in fixes.items:
+        remark = " (the other half)" if partner.get(fix.old) == fix.new else ""
+        yield f"  piece {fix.piece}, {fix.side}: {fix.old} -> {fix.new}{remark}"
+    if not fixes.complete:
+        yield "  The time limit passed before every change was tried; raise --time-limit."
+
+
+def _summary(fixes: Fixes) -> str:
+    if fixes.outcome == "solved":
+        return "already solvable, so there is nothing to fix"
+    if fixes.outcome == "unknown":
+        return "it is not known whether there is a solution"
+    if len(fixes.items) > 1:
+        return f"no solution; any one of these {len(fixes.items)} changes gives one, likeliest first"
+    if fixes.items:
+        return "no solution; this change gives one"
+    if fixes.complete:
+        return (
+            "no solution, and no change of one edge gives one; check the pairs, and that edges go clockwise"
+        )
+    return "no solution, and no change found so far gives one"

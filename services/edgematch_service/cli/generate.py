@@ -1,0 +1,75 @@
+"""`edgematch generate`."""
+
+import re
+from typing import Annotated, Literal
+
+import typer
+
+import edgematch
+from edgematch import GaveUpError, InputError, Problem
+from edgematch._errors import quoted
+from edgematch._generate import DEFAULT_PATIENCE
+from edgematch_service.cli import inputs
+from edgematch_service.cli.terminal import emit, progress_bar
+from edgematch_service.errors import ServiceError
+
+
+def generate(
+    size: Annotated[str, typer.Option(metavar="ROWSxCOLS", help="The board.")] = "3x3",
+    pictures: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            metavar="N",
+            help="How many pictures: by default 4, or past 16 pieces one for every two pieces.",
+        ),
+    ] = None,
+    distinct: Annotated[
+        int, typer.Option(min=0, metavar="N", help="How many distinct solutions each puzzle has, exactly.")
+    ] = 1,
+    count: Annotated[int, typer.Option(min=1, metavar="N", help="How many different puzzles to make.")] = 1,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The same seed gives the same puzzles.")
+    ] = None,
+    format: Annotated[
+        Literal["judge", "json"] | None,
+        typer.Option(
+            help="By default judge for a 3x3 of up to 4 pictures, which is all it holds, else json."
+        ),
+    ] = None,
+    time_limit: Annotated[
+        float,
+        typer.Option(
+            callback=inputs.positive_seconds, metavar="SECONDS", help="When to give up on a puzzle."
+        ),
+    ] = DEFAULT_PATIENCE,
+) -> None:
+    """Make new puzzles with an exact number of solutions."""
+    rows, cols = _board(size)
+    fits_judge = (rows, cols) == (3, 3) and (pictures is None or pictures <= 4)
+    if format == "judge" and not fits_judge:
+        raise InputError("judge input holds only 3x3 puzzles of up to 4 pictures: use --format json")
+    problems = edgematch.generate(
+        count, rows=rows, cols=cols, pictures=pictures, distinct=distinct, seed=seed, time_limit=time_limit
+    )
+    inputs.warn_of_slow_solver()
+    made: list[Problem] = []
+    try:
+        with progress_bar("Generating", count) as show:
+            for problem in problems:
+                made.append(problem)
+                show(len(made))
+    except GaveUpError as error:
+        raise ServiceError(
+            f"{error}\nmade {len(made)} of {count}; --time-limit allows a longer search"
+        ) from None
+    finally:
+        # What was made before giving up or Ctrl-C is still sound.
+        if made:
+            emit([edgematch.to_input(made, format=format or ("judge" if fits_judge else "json"))])
+
+
+def _board(size: str) -> tuple[int, int]:
+    if match := re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", size):
+        return int(match[1]), int(match[2])
+    raise InputError(f"--size must be rows and columns, such as 3x3, not {quoted(size)}")

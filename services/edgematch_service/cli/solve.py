@@ -1,0 +1,135 @@
+"""`edgematch solve`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Annotated, Literal
+
+import typer
+
+import edgematch
+from edgematch import InputError, Problem, Result
+from edgematch._formats.input_writer import json_list
+from edgematch._formats.json_writer import result_json, solution_json
+from edgematch._formats.judge_writer import judge_chunks, judge_text
+from edgematch._formats.svg import svg_text
+from edgematch._limits import DEFAULT_MAX_SOLUTIONS, DEFAULT_TIME_LIMIT
+from edgematch._read import Options
+from edgematch._result import boards_of, variants
+from edgematch._solve import first_board
+from edgematch._solver.geometry import Board
+from edgematch_service.cli import inputs
+from edgematch_service.cli.terminal import emit
+from edgematch_service.errors import ServiceError
+
+UNKNOWN = "unknown: the time limit passed before a solution was found or ruled out; raise --time-limit"
+
+
+@dataclass(frozen=True)
+class _Request:
+    time_limit: float | None
+    max_solutions: int | None
+    distinct: bool
+    hint: int | None
+
+    def search(self, problem: Problem) -> tuple[Result, Iterator[Board]]:
+        result = edgematch.solve(
+            problem.puzzle,
+            time_limit=problem.time_limit or self.time_limit,
+            max_solutions=problem.max_solutions or self.max_solutions,
+        )
+        if self.distinct:
+            return result, boards_of(result)
+        return result, (board for _, _, board in variants(problem.puzzle, boards_of(result)))
+
+
+def solve(
+    file: inputs.File = inputs.STANDARD_INPUT,
+    format: Annotated[
+        Literal["judge", "json", "svg"],
+        typer.Option(help="Text, JSON with counts, or a picture of one problem."),
+    ] = "judge",
+    every: Annotated[bool, typer.Option("--all", help="Print every solution.")] = False,
+    distinct: Annotated[
+        bool, typer.Option("--distinct", help="With --all or JSON, list only solutions that look different.")
+    ] = False,
+    hint: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Show only the first N pieces, centre first.")
+    ] = None,
+    solutions: inputs.Solutions = 10,
+    only: inputs.Only = None,
+    rows: inputs.Rows = None,
+    cols: inputs.Cols = None,
+    match: inputs.Match = None,
+    pairs: inputs.Pairs = None,
+    border: inputs.Border = None,
+    rotate: inputs.Rotate = None,
+    time_limit: inputs.TimeLimit = DEFAULT_TIME_LIMIT,
+    max_solutions: inputs.MaxSolutions = DEFAULT_MAX_SOLUTIONS,
+) -> None:
+    """Solve the puzzles in FILE, or on standard input, with no server."""
+    if format == "svg" and every:
+        raise InputError("a picture shows one solution: leave out --all")
+    problems = inputs.read_problems(file, Options(rows, cols, match, pairs, border, rotate), only)
+    request = _Request(time_limit, max_solutions, distinct, hint)
+    unfinished: list[str] = []
+    if format == "svg":
+        emit([_picture(problems, request)])
+    elif format == "json":
+        listed = None if every else min(solutions, sys.maxsize)
+        emit(json_list("results", (_json_result(problem, request, listed) for problem in problems)))
+    else:
+        emit((_all_solutions if every else _first_solutions)(problems, request, unfinished))
+    if unfinished:
+        raise ServiceError("\n".join(unfinished))
+
+
+def _first_solutions(problems: list[Problem], request: _Request, unfinished: list[str]) -> Iterator[str]:
+    time_limit, hint = request.time_limit, request.hint
+    for problem in problems:
+        outcome, board = first_board(problem.puzzle, problem.time_limit or time_limit)
+        if outcome == "unknown":
+            unfinished.append(f"problem {problem.name}: {UNKNOWN}")
+        else:
+            yield judge_text(problem.name, problem.puzzle, board, hint)
+
+
+def _all_solutions(problems: list[Problem], request: _Request, unfinished: list[str]) -> Iterator[str]:
+    for problem in problems:
+        result, boards = request.search(problem)
+        if result.outcome == "unknown":
+            unfinished.append(f"problem {problem.name}: {UNKNOWN}")
+            continue
+        yield from judge_chunks(problem.name, problem.puzzle, boards, request.hint)
+        if result.stopped_by is not None:
+            unfinished.append(
+                f"problem {problem.name}: these are not all solutions: the search stopped at "
+                f"{result.distinct_count} distinct ones; raise --{result.stopped_by.replace('_', '-')}"
+            )
+
+
+def _json_result(problem: Problem, request: _Request, listed: int | None) -> Iterator[str]:
+    """The solutions come last and one by one, because there may be more than memory holds."""
+    result, boards = request.search(problem)
+    yield json.dumps(result_json(problem.name, result, ()), ensure_ascii=False).removesuffix("]}")
+    for index, board in enumerate(islice(boards, listed)):
+        solution = json.dumps(solution_json(problem.puzzle, board, request.hint), ensure_ascii=False)
+        yield f", {solution}" if index else solution
+    yield "]}"
+
+
+def _picture(problems: list[Problem], request: _Request) -> str:
+    if len(problems) != 1:
+        raise InputError(
+            f"a picture shows one problem, but there are {len(problems)}: choose with --problem NAME"
+        )
+    [problem] = problems
+    outcome, board = first_board(problem.puzzle, problem.time_limit or request.time_limit)
+    if outcome != "solved":
+        reason = (
+            UNKNOWN if outcome == "unknown" else "there is no solution to draw; `edgematch fix` may say why"
+        )
+        raise ServiceError(f"problem {problem.name}: {reason}")
+    return svg_text(problem.name, problem.puzzle, board, request.hint)

@@ -1,0 +1,149 @@
+"""`edgematch submit`."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from io import TextIOWrapper
+from typing import TYPE_CHECKING, Annotated, Literal
+from urllib.parse import unquote
+
+import typer
+
+from edgematch import Puzzle
+from edgematch._formats.input_writer import json_list
+from edgematch._formats.json_writer import Json
+from edgematch._formats.judge_writer import judge_text
+from edgematch_service.cli import inputs
+from edgematch_service.cli.solve import UNKNOWN
+from edgematch_service.cli.terminal import emit, progress_bar, tell
+from edgematch_service.errors import ServiceError
+
+if TYPE_CHECKING:
+    from edgematch_service.cli.client import Client
+
+
+def submit(
+    file: inputs.File,
+    server: Annotated[
+        str, typer.Option(envvar="EDGEMATCH_SERVER", metavar="URL", help="Its key goes in EDGEMATCH_API_KEY.")
+    ] = "http://127.0.0.1:8000",
+    format: Annotated[Literal["judge", "json"], typer.Option(help="Text, or JSON with counts.")] = "judge",
+    solutions: inputs.Solutions = 10,
+    rows: inputs.Rows = None,
+    cols: inputs.Cols = None,
+    match: inputs.Match = None,
+    pairs: inputs.Pairs = None,
+    border: inputs.Border = None,
+    rotate: inputs.Rotate = None,
+    time_limit: inputs.TimeLimit = None,
+    max_solutions: inputs.MaxSolutions = None,
+    retry_for: Annotated[
+        float,
+        typer.Option(
+            callback=inputs.positive_seconds,
+            metavar="SECONDS",
+            help="How long to keep trying while the server is restarting or busy.",
+        ),
+    ] = 300,
+) -> None:
+    """Solve the puzzles in FILE on a server, and print the results."""
+    from edgematch_service.cli.client import Client
+
+    client = Client(server, retry_for)
+    reading = {"rows": rows, "cols": cols, "match": match, "pairs": pairs, "border": border, "rotate": rotate}
+    limits = {"time_limit": time_limit, "max_solutions": max_solutions}
+    batch = _send(client, inputs.read_file(file), reading | limits)
+    try:
+        unanswered = _print_results(client, _finished(client, batch), format, solutions)
+    except (KeyboardInterrupt, ServiceError):
+        tell(_how_to_go_on(client, batch["id"], format))
+        raise
+    if unanswered:
+        raise ServiceError("\n".join(unanswered))
+
+
+def _send(client: "Client", data: bytes, options: Json) -> Json:
+    try:
+        batch, headers = client.batch(
+            "POST",
+            "/v1/batches",
+            content=data,
+            params={name: value for name, value in options.items() if value is not None},
+            # If a reply is lost, sending again finds the first batch instead of making a second.
+            headers={"Idempotency-Key": os.urandom(16).hex()},
+        )
+    except KeyboardInterrupt:
+        tell(f"stopped while sending; a batch that got through is listed at {client.address}/v1/batches")
+        raise
+    if notes := headers.get("Edgematch-Read-As"):
+        tell(unquote(notes))
+    return batch
+
+
+def _finished(client: "Client", batch: Json) -> Json:
+    # The server holds each request until the batch has finished or the wait is over.
+    wait = 0.5 if sys.stderr.isatty() else 30
+    with progress_bar("Solving", batch["total"]) as show:
+        while batch["state"] in ("queued", "running"):
+            batch, _ = client.batch("GET", f"/v1/batches/{batch['id']}", params={"wait": wait})
+            show(batch["total"] - batch["counts"]["queued"] - batch["counts"]["running"])
+    return batch
+
+
+def _print_results(client: "Client", batch: Json, format: str, solutions: int) -> list[str]:
+    """Returns a line for each problem that went without an answer."""
+    from tempfile import TemporaryFile
+
+    # The server refuses judge text with gaps in it, so that is written here, from JSON.
+    as_sent = (
+        format == "judge" and batch["outcomes"]["solved"] + batch["outcomes"]["unsolvable"] == batch["total"]
+    )
+    wanted = {"format": "judge" if as_sent else "ndjson", "solutions": solutions if format == "json" else 1}
+    unanswered: list[str] = []
+    # Nothing is printed until the download is whole, so starting it again repeats nothing.
+    with TemporaryFile() as body:
+        client.download(body, "GET", f"/v1/batches/{batch['id']}/results", params=wanted)
+        lines = TextIOWrapper(body, encoding="utf-8")
+        if as_sent:
+            emit(lines)
+        elif format == "judge":
+            emit(_judge_results(lines, unanswered))
+        else:
+            emit(json_list("results", _json_results(lines, unanswered)))
+    return unanswered
+
+
+def _json_results(lines: Iterable[str], unanswered: list[str]) -> Iterator[list[str]]:
+    for line in lines:
+        if (result := json.loads(line))["state"] != "done":
+            unanswered.append(_why_unanswered(result))
+        yield [line.rstrip()]
+
+
+def _judge_results(lines: Iterable[str], unanswered: list[str]) -> Iterator[str]:
+    for result in map(json.loads, lines):
+        if result["outcome"] not in ("solved", "unsolvable"):
+            unanswered.append(_why_unanswered(result))
+            continue
+        puzzle = Puzzle(**{key: value for key, value in result["puzzle"].items() if key != "name"})
+        position = {piece.id: index for index, piece in enumerate(puzzle.pieces)}
+        cells = (cell for solution in result["solutions"] for row in solution["grid"] for cell in row)
+        yield judge_text(
+            result["name"], puzzle, [4 * position[cell["piece"]] + cell["turns"] for cell in cells]
+        )
+
+
+def _why_unanswered(result: Json) -> str:
+    reason = {"done": UNKNOWN, "failed": f"failed: {result['error']}"}.get(result["state"], result["state"])
+    return f"problem {result['name']} (job {result['id']}): {reason}"
+
+
+def _how_to_go_on(client: "Client", batch_id: str, format: str) -> str:
+    curl = 'curl -H "Authorization: Bearer $EDGEMATCH_API_KEY"' if client.authorization else "curl"
+    url = f"{client.address}/v1/batches/{batch_id}"
+    return (
+        f"batch {batch_id} was submitted, and does not need this command to go on\n"
+        f"fetch it:   {curl} '{url}/results?format={format}&wait=60'\n"
+        f"cancel it:  {curl} -X POST '{url}/cancel'"
+    )

@@ -1,0 +1,167 @@
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from edgematch._solve import SLOW_SOLVER_WARNING, SOLVER
+
+SAMPLE, PLANES = "examples/judge-sample.in", "examples/planes.txt"
+ROOT = Path(__file__).parents[2]
+NINE_ALIKE = json.dumps({"pairs": [], "pieces": [list("aaaa")] * 9})
+
+
+def results(ran):
+    assert ran.status == 0, ran.err
+    return json.loads(ran.out)["results"]
+
+
+def test_the_sample_is_answered_byte_for_byte_from_a_file_or_standard_input(edgematch, sample_output):
+    assert edgematch("solve", SAMPLE)[:2] == (0, sample_output)
+    assert edgematch("solve", input=(ROOT / SAMPLE).read_bytes())[:2] == (0, sample_output)
+
+
+def test_json_has_counts_and_the_first_solutions(edgematch):
+    found = results(edgematch("solve", SAMPLE, "--format", "json", "--solutions", 3))
+    assert [(each["name"], each["solution_count"], len(each["solutions"])) for each in found] == [
+        ("1", 2, 2),
+        ("2", 0, 0),
+        ("3", 8, 3),
+    ]
+
+
+def test_a_worked_out_pairing_is_noted_on_standard_error(edgematch):
+    ran = edgematch("solve", PLANES, "--format", "json")
+    [result] = results(ran)
+    assert (result["solution_count"], result["distinct_count"]) == (4, 2)
+    assert "case" in ran.err
+
+
+@pytest.mark.parametrize(("flags", "count"), [([], 4), (["--distinct"], 2)])
+def test_all_prints_each_solution_once(edgematch, flags, count):
+    boards = edgematch("solve", PLANES, "--all", *flags).out.split("1:\n")[1:]
+    assert len(boards) == len(set(boards)) == count
+    [result] = results(edgematch("solve", PLANES, "--all", "--solutions", 1, "--format", "json", *flags))
+    assert len(result["solutions"]) == count
+
+
+@pytest.mark.parametrize("format", ["judge", "json"])
+def test_billions_of_solutions_are_streamed_and_a_closed_pipe_ends_them_quietly(edgematch, format):
+    process = edgematch.start("solve", "--all", "--format", format)
+    process.stdin.write(NINE_ALIKE.encode())
+    process.stdin.close()
+    assert len(process.stdout.read(100_000)) == 100_000
+    process.stdout.close()
+    assert process.wait(60) == 1
+    assert process.stderr.read().decode() in ("", f"edgematch: {SLOW_SOLVER_WARNING}\n")
+
+
+def test_all_says_when_a_limit_left_solutions_out(edgematch):
+    ran = edgematch("solve", SAMPLE, "--all", "--problem", 3, env={"EDGEMATCH_MAX_SOLUTIONS": "5"})
+    assert (ran.status, ran.out.count("3:\n")) == (1, 5)
+    assert "problem 3: these are not all solutions" in ran.err
+
+
+def test_a_hint_hides_the_other_pieces_in_text_and_json(edgematch):
+    assert edgematch("solve", PLANES, "--hint", 2).out.count("?") == 7 * 5
+    [result] = results(edgematch("solve", PLANES, "--hint", 2, "--format", "json"))
+    shown = [[cell is not None for cell in row] for row in result["solutions"][0]["grid"]]
+    assert shown == [[False, True, False], [False, True, False], [False, False, False]]
+
+
+def test_a_picture_is_of_one_solved_problem(edgematch):
+    picture = edgematch("solve", SAMPLE, "--format", "svg", "--problem", 3).out
+    assert ElementTree.fromstring(picture).findtext("{*}title") == "3"
+    unchosen = edgematch("solve", SAMPLE, "--format", "svg")
+    assert unchosen[:2] == (2, "")
+    assert "--problem" in unchosen.err
+    assert edgematch("solve", SAMPLE, "--format", "svg", "--problem", 2)[:2] == (1, "")
+
+
+def test_reading_flags_reach_the_puzzle(edgematch):
+    flags = ["--rows", 1, "--pairs", "1:9", "--border", 0, "--no-rotate", "--format", "json"]
+    [result] = results(edgematch("solve", *flags, input="0 0 0 9\n0 1 0 0\n"))
+    rules = {key: result["puzzle"][key] for key in ("rows", "cols", "pairs", "border", "rotate")}
+    assert rules == {"rows": 1, "cols": 2, "pairs": [["1", "9"]], "border": "0", "rotate": False}
+    assert result["solution_count"] == 1
+
+
+def test_a_problems_own_limit_beats_the_flag_which_beats_the_variable(edgematch):
+    problem = json.loads((ROOT / "tests/cases/typed/planes-minimal.json").read_text())
+    data = json.dumps([problem | {"max_solutions": 1}, problem])
+    ran = edgematch(
+        "solve", "--format", "json", "--max-solutions", 2, input=data, env={"EDGEMATCH_MAX_SOLUTIONS": "1"}
+    )
+    assert [each["stopped_by"] for each in results(ran)] == ["max_solutions", None]
+
+
+@pytest.mark.parametrize("flags", [[], ["--all"]])
+def test_an_unknown_problem_is_named_and_the_rest_are_printed(edgematch, endless_puzzle, flags):
+    data = json.dumps([endless_puzzle, {"name": "easy", "pairs": [], "pieces": [list("abcd")]}])
+    ran = edgematch("solve", *flags, input=data, env={"EDGEMATCH_TIME_LIMIT": "0.05"})
+    assert (ran.status, ran.out.split()) == (1, ["easy:", "a", "d", "1", "b", "c"])
+    assert "problem endless: unknown" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["tests/cases/refused/unknown-label-line-14.txt"], "line 14"),
+        (["no-such-file"], "cannot read no-such-file"),
+        ([SAMPLE, "--time-limit", "nan"], "--time-limit"),
+        ([SAMPLE, "--problem", "4"], "no problem named '4'"),
+        (["[bold]\x1b[2J"], r"[bold]\x1b[2J"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause(edgematch, arguments, cause):
+    ran = edgematch("solve", *arguments)
+    assert ran[:2] == (2, "")
+    assert cause in ran.err
+
+
+def test_output_is_utf8_in_any_locale(edgematch):
+    data = json.dumps({"name": "鳥", "pairs": [], "pieces": [list("äbcd")]})
+    ran = edgematch("solve", input=data, env={"LC_ALL": "C", "PYTHONIOENCODING": "ascii"})
+    assert ran.out.split()[:2] == ["鳥:", "ä"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_is_an_error_and_not_a_short_answer(edgematch):
+    with Path("/dev/full").open("wb") as full:
+        ran = edgematch("solve", SAMPLE, stdout=full)
+    assert ran.status == 1
+    assert "No space left" in ran.err
+
+
+def test_ctrl_c_ends_a_search_cleanly(edgematch, endless_puzzle, tmp_path):
+    # The note on the skipped title shows that the command is past its start-up.
+    (tmp_path / "puzzle").write_text(f"A title\n{json.dumps(endless_puzzle)}")
+    process = edgematch.start("solve", tmp_path / "puzzle")
+    assert process.stderr.readline()
+    process.send_signal(signal.SIGINT)
+    assert edgematch.finish(process)[:2] == (130, "")
+
+
+def test_the_version_names_the_solver(edgematch):
+    assert edgematch("--version").out.endswith(f"({SOLVER} solver)\n")
+
+
+def test_the_slow_solver_warns_and_gives_the_same_answers(sample_output):
+    script = (
+        "import sys; sys.modules['edgematch._solver.kernel'] = None\n"
+        "from edgematch_service.cli import main; main()"
+    )
+    ran = subprocess.run(
+        [sys.executable, "-c", script, "solve", SAMPLE], cwd=ROOT, capture_output=True, text=True
+    )
+    assert (ran.stdout, ran.stderr) == (sample_output, f"edgematch: {SLOW_SOLVER_WARNING}\n")
+
+
+def test_solve_loads_none_of_the_services_libraries(edgematch):
+    log = edgematch("solve", SAMPLE, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"celery", "fastapi", "httpx2", "pydantic", "rich", "sqlalchemy"}

@@ -1,0 +1,193 @@
+import json
+from itertools import islice
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import edgematch
+from edgematch import Piece, Problem, Puzzle, check, solve, to_judge
+
+CASES = Path(__file__).parents[1] / "cases"
+INPUT = (CASES / "judge-sample.in").read_text()
+OUTPUT = (CASES / "judge-sample.out").read_text()
+ONE, TWO, THREE = OUTPUT[: OUTPUT.index("2:")], "2:\nNo Solution\n\n", OUTPUT[OUTPUT.index("3:") :]
+
+
+def faults(problems, output, **limits):
+    report = check(problems, output, **limits)
+    found = [(verdict.name, verdict.reason) for verdict in report.problems if not verdict.accepted]
+    assert report.accepted == (not found)
+    return found
+
+
+def layout(name, grid):
+    """Judge text for rows of (id, edges), written without our own writer."""
+    words = [f"{name}:"]
+    for row in grid:
+        words += [edges[0] for _, edges in row]
+        words += [word for piece, edges in row for word in (edges[3], piece, edges[1])]
+        words += [edges[2] for _, edges in row]
+    return " ".join(words) + "\n"
+
+
+def first_grid():
+    solution = next(solve(edgematch.read(INPUT)[0].puzzle).solutions())
+    return [[(cell.piece, cell.edges) for cell in row] for row in solution.grid]
+
+
+def quarter_turn(edges):
+    return (edges[3], *edges[:3])
+
+
+def test_the_sample_is_accepted_with_a_verdict_for_each_problem():
+    verdicts = tuple(edgematch.Verdict(name, True, None) for name in "123")
+    assert check(INPUT, OUTPUT) == edgematch.Report(True, verdicts)
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        " ".join(OUTPUT.split()),
+        "\r\n".join(OUTPUT.split()),
+        OUTPUT.replace(" ", "\t"),
+        OUTPUT.encode("utf-16"),
+    ],
+    ids=["one line", "a word a line", "tabs", "utf-16"],
+)
+def test_white_space_and_encoding_do_not_matter(output):
+    assert faults(INPUT, output) == []
+
+
+@pytest.mark.parametrize("file", ["real-puzzles.jsonl", "corner-cases.jsonl"])
+def test_any_solution_of_any_board_is_accepted(file):
+    for line in (CASES / file).read_text().splitlines():
+        [problem] = edgematch.read(json.dumps(json.loads(line)["problem"]))
+        result = solve(problem.puzzle, max_solutions=20)
+        for answer in [result, *islice(result.solutions(), 20)]:
+            assert faults([problem], to_judge(answer, name=problem.name)) == []
+
+
+AWKWARD = st.sampled_from(
+    ["a", "b", "a b", "a  b", "b a", "a a", "1", "1:", "a 1:", "No", "Solution", "鳥", "?"]
+)
+
+
+@st.composite
+def awkward_problems(draw):
+    """Solvable, with labels, ids and names that run into each other and look like headings."""
+    rows, cols = draw(st.integers(1, 3)), draw(st.integers(1, 3))
+    across = [[draw(AWKWARD) for _ in range(cols + 1)] for _ in range(rows)]
+    down = [[draw(AWKWARD) for _ in range(cols)] for _ in range(rows + 1)]
+    ids = iter(draw(st.lists(AWKWARD, min_size=rows * cols, max_size=rows * cols, unique=True)))
+    pieces = [
+        Piece(next(ids), (down[row][col], across[row][col + 1], down[row + 1][col], across[row][col]))
+        for row in range(rows)
+        for col in range(cols)
+    ]
+    return Problem(draw(AWKWARD), Puzzle(pieces, rows=rows))
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(awkward_problems(), min_size=1, max_size=3))
+def test_labels_and_names_with_spaces_and_colons_are_read_back(problems):
+    output = "".join(to_judge(solve(each.puzzle, max_solutions=1), name=each.name) for each in problems)
+    assert faults(problems, output) == []
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.integers(0, len(OUTPUT.split()) - 1), st.sampled_from(["", "BL", "KR", "5", "2:", "No", "x y"]))
+def test_no_word_of_the_sample_can_be_changed(position, replacement):
+    words = OUTPUT.split()
+    changed = [*words[:position], replacement, *words[position + 1 :]]
+    assert check(INPUT, " ".join(changed)).accepted == (changed == words)
+
+
+@pytest.mark.parametrize(
+    ("cell", "reason"),
+    [
+        (
+            ("6", ("PR", "CL", "BR", "PL")),
+            "row 1, column 1: the right edge 'CL' does not fit 'BL' in row 1, column 2",
+        ),
+        (("6", ("PL", "BR", "CL", "PR")), "row 1, column 1: piece 6 is mirrored"),
+        (("6", ("KL", "BR", "PL", "PR")), "row 1, column 1: piece 6 is altered"),
+        (("2", ("KR", "CL", "PR", "BL")), "row 1, column 2: piece 2 is used twice, first in row 1, column 1"),
+        (("0", ("CL", "BR", "PL", "PR")), "row 1, column 1: the puzzle has no piece '0'"),
+    ],
+)
+def test_a_wrong_piece_is_named_by_problem_and_cell(cell, reason):
+    grid = first_grid()
+    grid[0][0] = cell
+    [(name, found)] = faults(INPUT, layout("1", grid) + TWO + THREE)
+    assert name == "1"
+    assert found.startswith(reason)
+
+
+def test_a_turned_centre_is_rejected():
+    grid = [
+        [(id_, quarter_turn(edges)) for id_, edges in row] for row in zip(*first_grid()[::-1], strict=True)
+    ]
+    [(_, reason)] = faults(INPUT, layout("1", grid) + TWO + THREE)
+    assert reason.startswith("row 2, column 2: piece 4 is turned")
+
+
+def test_a_board_without_a_centre_may_lie_either_way_up_unless_pieces_may_not_turn():
+    pieces = [list("axbc"), list("defx")]
+    upside_down = layout("1", [[("2", "fxde"), ("1", "bcax")]])
+    assert faults([Problem("1", Puzzle(pieces, rows=1))], upside_down) == []
+    [(_, reason)] = faults([Problem("1", Puzzle(pieces, rows=1, rotate=False))], upside_down)
+    assert reason == "row 1, column 1: piece 2 is turned, which this puzzle does not allow"
+
+
+def test_every_outer_edge_must_show_the_border():
+    problem = Problem("1", Puzzle([list("0x00"), list("000x")], rows=1, border="0"))
+    [(_, reason)] = faults([problem], layout("1", [[("2", "000x"), ("1", "0x00")]]))
+    assert reason == "row 1, column 1: the left edge 'x' is not the border label '0'"
+
+
+def test_a_misfit_between_labels_with_spaces_is_rejected():
+    problem = Problem("1", Puzzle([["a", "a b", "a", "b"], ["a", "b", "a", "a b"]], rows=1, border="a"))
+    grid = [[(piece.id, piece.edges) for piece in problem.puzzle.pieces]]
+    assert [name for name, _ in faults([problem], layout("1", grid))] == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("output", "expected"),
+    [
+        ("1:\nNo Solution\n" + TWO + THREE, [("1", 'the answer is "No Solution"')]),
+        (ONE + THREE, [("2", "missing")]),
+        (ONE + TWO, [("3", "missing")]),
+        ("", [("1", "missing"), ("2", "missing"), ("3", "missing")]),
+        (OUTPUT + "4:\nNo Solution\n", [("4", "extra: the input has no such problem")]),
+        (ONE + ONE + TWO + THREE, [("1", "extra: this problem is answered twice")]),
+        (TWO + ONE + THREE, [("1", "missing"), ("1", "extra")]),
+        ("Answers\n" + OUTPUT, [("Answers", "expected a problem's name")]),
+        (ONE + "BL" + "\n" + TWO + THREE, [("1", 'expected "No Solution" or the 45')]),
+        (OUTPUT[:-30], [("3", 'expected "No Solution" or the 45')]),
+    ],
+)
+def test_a_false_missing_or_extra_answer_leaves_the_others_accepted(output, expected):
+    found = faults(INPUT, output)
+    assert [name for name, _ in found] == [name for name, _ in expected]
+    assert all(reason.startswith(start) for (_, reason), (_, start) in zip(found, expected, strict=True))
+
+
+def test_binary_output_is_a_wrong_answer_and_not_bad_input():
+    assert [name for name, _ in faults(INPUT, b"\x7fELF\x02\x01\x00\x00\x00\x03" * 9)] == ["1", "2", "3"]
+
+
+def test_a_flood_of_extra_answers_gives_a_short_report():
+    assert len(faults(INPUT, OUTPUT + "9: " * 10_000)) == 20
+
+
+def test_no_solution_is_not_accepted_unverified():
+    assert faults(INPUT, OUTPUT, time_limit=1e-12) == [
+        ("2", '"No Solution" could not be verified within the time limit')
+    ]
+
+
+def test_bad_input_is_refused():
+    with pytest.raises(edgematch.InputError):
+        check(INPUT.replace("BR", "XX", 1), OUTPUT)

@@ -1,0 +1,82 @@
+import pytest
+
+from edgematch import GaveUpError, InputError, generate, solve
+
+
+@pytest.mark.parametrize(
+    ("rows", "cols", "pictures", "distinct"),
+    [
+        (3, 3, 4, 0),
+        (3, 3, 4, 1),
+        (3, 3, 4, 7),
+        (3, 3, 4, 60),
+        (3, 3, 2, 1),
+        (1, 1, 4, 1),
+        (1, 4, 3, 2),
+        (2, 5, 4, 1),
+        (4, 4, 4, 1),
+        (6, 6, 12, 0),
+        (8, 8, 40, 2),
+    ],
+)
+def test_puzzles_have_exactly_the_solutions_and_pictures_asked_for(rows, cols, pictures, distinct):
+    problems = list(generate(2, rows=rows, cols=cols, pictures=pictures, distinct=distinct, seed=1))
+    assert [problem.name for problem in problems] == ["1", "2"]
+    for puzzle in (problem.puzzle for problem in problems):
+        result = solve(puzzle)
+        assert (puzzle.rows, puzzle.cols, result.complete, result.distinct_count) == (
+            rows,
+            cols,
+            True,
+            distinct,
+        )
+        assert len({label[:-1] for piece in puzzle.pieces for label in piece.edges}) == pictures
+
+
+def test_the_largest_board_needs_no_choice_of_pictures():
+    [problem] = generate(rows=16, cols=16, seed=1)
+    assert solve(problem.puzzle).distinct_count == 1
+
+
+def test_the_seed_decides_the_puzzles():
+    assert list(generate(3, seed=7)) == list(generate(5, seed=7))[:3]
+    assert list(generate(3, seed=7)) != list(generate(3, seed=8))
+    assert list(generate(3)) != list(generate(3))
+
+
+def test_pieces_are_shuffled_and_turned():
+    grids = [next(solve(problem.puzzle).solutions()).grid for problem in generate(100, seed=1)]
+    assert {grid[1][1].piece for grid in grids} == set("123456789")
+    assert {grid[0][0].turns for grid in grids} == {0, 1, 2, 3}
+
+
+def test_a_run_repeats_no_puzzle_and_gives_up_when_there_are_no_more():
+    # One piece can show the two halves of one picture in six ways.
+    problems = generate(7, rows=1, cols=1, pictures=1, seed=1, time_limit=0.5)
+    pieces = [next(problems).puzzle.pieces[0].edges for _ in range(6)]
+    assert sorted(edges.count("BL") for edges in pieces) == [0, 1, 2, 2, 3, 4]
+    with pytest.raises(GaveUpError, match="another 1×1 puzzle"):
+        next(problems)
+
+
+def test_it_gives_up_in_the_middle_of_a_long_search():
+    with pytest.raises(GaveUpError, match="more pictures"):
+        list(generate(rows=16, cols=16, pictures=12, seed=1, time_limit=0.2))
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"count": 0}, "count must be"),
+        ({"rows": 0}, "rows must be"),
+        ({"rows": 17, "cols": 16}, "at most 256 pieces"),
+        ({"pictures": 25}, "room for 24 pictures"),
+        ({"distinct": -1}, "distinct must be"),
+        ({"rows": 1, "cols": 1, "distinct": 0}, "no 1×1 puzzle"),
+        ({"rows": 1, "cols": 2, "distinct": 17}, "no 1×2 puzzle"),
+        ({"time_limit": 0}, "time_limit must be"),
+    ],
+)
+def test_an_impossible_request_is_refused_at_once(asked, cause):
+    with pytest.raises(InputError, match=cause):
+        generate(**asked)

@@ -1,0 +1,104 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from edgematch import InputError, Piece, Problem, Puzzle, read, solve, to_input, to_json, to_judge, to_svg
+
+CASES = Path(__file__).parents[1] / "cases"
+SAMPLE = read((CASES / "judge-sample.in").read_bytes())
+SOLVED, UNSOLVABLE, EIGHT = (solve(problem.puzzle) for problem in SAMPLE)
+
+
+def cases(file):
+    lines = (CASES / file).read_text().splitlines()
+    return read(json.dumps([json.loads(line)["problem"] for line in lines]))
+
+
+def test_results_give_the_sample_output():
+    text = "".join(to_judge(solve(problem.puzzle), name=problem.name) for problem in SAMPLE)
+    assert text == (CASES / "judge-sample.out").read_text()
+
+
+def test_each_solution_is_written_as_itself():
+    texts = [to_judge(solution) for solution in EIGHT.solutions()]
+    assert len(set(texts)) == 8
+    assert texts[0] == to_judge(EIGHT)
+
+
+def test_a_hint_shows_the_centre_first():
+    assert [word for word in to_judge(SOLVED, hint=1).split() if word != "?"] == [
+        "1:",
+        "PL",
+        "CL",
+        "4",
+        "KR",
+        "BL",
+    ]
+
+
+def test_a_stopped_search_is_never_written_as_no_solution():
+    stopped = replace(UNSOLVABLE, stopped_by="time_limit")
+    with pytest.raises(ValueError, match="stopped"):
+        to_judge(stopped)
+    assert json.loads(to_json(stopped))["outcome"] == "unknown"
+
+
+@pytest.mark.parametrize(("solutions", "listed"), [(0, 0), (3, 3), (None, 8)])
+def test_json_counts_every_solution_and_lists_those_asked_for(solutions, listed):
+    result = json.loads(to_json(EIGHT, name="three", solutions=solutions))
+    assert (result["name"], result["solution_count"], len(result["solutions"])) == ("three", 8, listed)
+
+
+def test_a_picture_needs_a_solution():
+    assert ElementTree.fromstring(to_svg(SOLVED, name="<b>")).findtext("{*}title") == "<b>"
+    with pytest.raises(ValueError, match="no solution to draw"):
+        to_svg(UNSOLVABLE)
+
+
+@pytest.mark.parametrize("write", [to_judge, to_json, to_svg])
+def test_a_name_may_not_hold_control_characters(write):
+    with pytest.raises(InputError, match="control character"):
+        write(SOLVED, name="\x1b[2J")
+
+
+@pytest.mark.parametrize("file", ["real-puzzles.jsonl", "corner-cases.jsonl", "hard-puzzles.jsonl"])
+def test_json_input_reads_back_the_same(file):
+    problems = cases(file)
+    assert read(to_input(problems)) == problems
+
+
+def test_json_input_keeps_ids_and_limits_and_names_bare_puzzles():
+    puzzle = Puzzle([Piece("ünï", ("a", "A", "b", "B"))])
+    problem = Problem("x", puzzle, time_limit=2.5, max_solutions=3)
+    assert read(to_input([problem, puzzle])) == [problem, Problem("2", puzzle)]
+
+
+def test_judge_input_reads_back_the_same():
+    text = to_input(SAMPLE, format="judge")
+    assert text.split() == (CASES / "judge-sample.in").read_text().split()
+    assert read(text) == SAMPLE
+
+
+def like_the_sample(**changes):
+    puzzle = SAMPLE[0].puzzle
+    return Problem("1", Puzzle(**{"pieces": puzzle.pieces, "pairs": puzzle.pairs} | changes))
+
+
+@pytest.mark.parametrize(
+    ("problem", "cause"),
+    [
+        (like_the_sample(rows=1), "3×3"),
+        (like_the_sample(rotate=False), "may turn"),
+        (like_the_sample(border="BL"), "no border"),
+        (like_the_sample(pairs=[]), "other half"),
+        (like_the_sample(pieces=SAMPLE[0].puzzle.pieces[::-1]), "in order"),
+        (replace(SAMPLE[0], name="0"), "names"),
+        (replace(SAMPLE[0], time_limit=1), "limits"),
+    ],
+)
+def test_judge_input_refuses_what_it_would_change(problem, cause):
+    with pytest.raises(InputError, match=cause):
+        to_input([problem], format="judge")
