@@ -113,6 +113,7 @@ def test_an_unknown_problem_is_named_and_the_rest_are_printed(edgematch, endless
         (["no-such-file"], "cannot read no-such-file"),
         ([SAMPLE, "--time-limit", "nan"], "--time-limit"),
         ([SAMPLE, "--problem", "4"], "no problem named '4'"),
+        ([SAMPLE, "\x1b[2J"], r"\x1b[2J"),
         (["[bold]\x1b[2J"], r"[bold]\x1b[2J"),
     ],
 )
@@ -163,5 +164,5 @@ def test_the_slow_solver_warns_and_gives_the_same_answers(sample_output):
 def test_solve_loads_none_of_the_services_libraries(edgematch):
     log = edgematch("solve", SAMPLE, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "typer" in loaded
+    assert "click" in loaded
     assert not loaded & {"celery", "fastapi", "httpx2", "pydantic", "rich", "sqlalchemy"}

@@ -1,11 +1,16 @@
 """The `edgematch` command, and the one place where a failure becomes an exit status."""
 
+import io
 import sys
+
+import click
 
 from edgematch import InputError
 from edgematch_service.cli.app import app
-from edgematch_service.cli.terminal import tell, use_utf8
+from edgematch_service.cli.terminal import printable, tell, use_utf8
 from edgematch_service.errors import ServiceError
+
+_INTERRUPTED = 130
 
 
 def main() -> None:
@@ -14,9 +19,16 @@ def main() -> None:
 
 
 def _run() -> int:
-    """Typer exits by itself after a command, a usage error (2), a closed pipe (1) or Ctrl-C (130)."""
     try:
-        app(prog_name="edgematch")
+        # Click still ends quietly by itself, with status 1, when the reader of a pipe has gone.
+        app(prog_name="edgematch", standalone_mode=False)
+    except (click.Abort, KeyboardInterrupt):
+        return _INTERRUPTED
+    except click.ClickException as error:
+        # Click repeats some arguments as they were typed.
+        error.show(text := io.StringIO())
+        print(*map(printable, text.getvalue().splitlines()), sep="\n", file=sys.stderr)
+        return error.exit_code
     except InputError as error:
         tell(str(error))
         return 2

@@ -1,47 +1,57 @@
-"""The subcommands. Each imports its heavy libraries only when it runs, so that `solve` starts quickly."""
+"""The subcommands. Each is imported only when it is asked for, so that `solve` starts quickly."""
 
-from typing import Annotated
+from collections.abc import Callable
+from importlib import import_module
+from inspect import getdoc
+from typing import Any
 
-import typer
+import click
 
 from edgematch._solve import SOLVER
-from edgematch_service.cli import check, fix, generate, operations, solve, submit
 
-# Without markup, help and errors need no Rich, and brackets in a user's text stay brackets.
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+_MODULES = {
+    **{name: name for name in ("solve", "fix", "check", "generate", "submit")},
+    **dict.fromkeys(("serve", "worker", "migrate", "prune"), "operations"),
+}
+_HELP: dict[str, Any] = {
+    "help_option_names": ["-h", "--help"],
+    "max_content_width": 110,
+    "show_default": True,
+}
+
+
+class _Subcommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name not in _MODULES:
+            return None
+        command = getattr(import_module(f"edgematch_service.cli.{_MODULES[name]}"), name)
+        return command if isinstance(command, click.Command) else _from_typer(name, command)
+
+
+def _from_typer(name: str, function: Callable[..., None]) -> click.Command:
+    """Hands the arguments on. Typer loads Pydantic, which would take `solve` past the contest's 32 MB."""
+    import typer
+
+    @click.command(
+        name, help=getdoc(function), add_help_option=False, context_settings={"ignore_unknown_options": True}
+    )
+    @click.argument("arguments", nargs=-1)
+    def command(arguments: tuple[str, ...]) -> None:
+        alone = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+        alone.command()(function)
+        alone(arguments, prog_name=f"edgematch {name}", **_HELP)
+
+    return command
+
+
+@click.group(cls=_Subcommands, context_settings=_HELP)
+@click.version_option(
+    package_name="edgematch",
+    message=f"%(prog)s %(version)s ({SOLVER} solver)",
+    help="Show the version and the solver in use.",
 )
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print(f"edgematch {version('edgematch')} ({SOLVER} solver)")
-        raise typer.Exit
-
-
-@app.callback()
-def _edgematch(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_show_version, is_eager=True, help="Show the version and the solver in use."
-        ),
-    ] = False,
-) -> None:
+def app() -> None:
     """Solve edge-matching puzzles, on this machine or on a server."""
-
-
-app.command()(solve.solve)
-app.command()(fix.fix)
-# Contest systems pass words such as -appes among the files.
-app.command(context_settings={"ignore_unknown_options": True})(check.check)
-app.command()(generate.generate)
-app.command()(submit.submit)
-for command in (operations.serve, operations.worker, operations.migrate, operations.prune):
-    app.command()(command)

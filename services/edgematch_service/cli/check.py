@@ -4,13 +4,12 @@ import sys
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-import typer
+import click
 
 from edgematch import InputError
 from edgematch._check import Finding, Grade, findings
-from edgematch._limits import DEFAULT_TIME_LIMIT
 from edgematch._read import Options
 from edgematch_service.cli import inputs
 from edgematch_service.cli.terminal import emit, printable
@@ -40,31 +39,21 @@ _TESTLIB: dict[Grade, _TestlibVerdict] = {
 _Judge = Callable[[str, bytes], _Ruling]
 
 
-def check(
-    files: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="INPUT OUTPUT", help="The problems, and the judge text that answers them."),
-    ] = None,
-    style: Annotated[
-        Literal["plain", "kattis", "testlib"], typer.Option(help="Whose arguments and exit statuses to use.")
-    ] = "plain",
-    rows: inputs.Rows = None,
-    cols: inputs.Cols = None,
-    match: inputs.Match = None,
-    pairs: inputs.Pairs = None,
-    border: inputs.Border = None,
-    rotate: inputs.Rotate = None,
-    time_limit: Annotated[
-        float,
-        typer.Option(
-            envvar="EDGEMATCH_TIME_LIMIT",
-            callback=inputs.positive_seconds,
-            metavar="SECONDS",
-            help='How long to spend, in all, on verifying "No Solution".',
-        ),
-    ] = DEFAULT_TIME_LIMIT,
-) -> None:
+# Contest systems pass words such as -appes among the files.
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("files", nargs=-1, metavar="INPUT OUTPUT")
+@click.option(
+    "--style",
+    type=click.Choice(["plain", "kattis", "testlib"]),
+    default="plain",
+    help="Whose arguments and exit statuses to use.",
+)
+@inputs.reading_options
+@inputs.time_limit_option('How long to spend, in all, on verifying "No Solution".')
+def check(files: tuple[str, ...], style: str, time_limit: float, **reading: Any) -> None:
     """Judge an output: any valid solution is right.
+
+    INPUT holds the problems, and OUTPUT answers them in judge text. The styles:
 
     \b
     plain    INPUT OUTPUT                           0 accepted, 1 wrong; - is standard input
@@ -73,11 +62,11 @@ def check(
     """
 
     def judge(input: str, output: bytes) -> _Ruling:
-        problems = inputs.read_problems(input, Options(rows, cols, match, pairs, border, rotate))
+        problems = inputs.read_problems(input, Options(**reading))
         return _ruling(list(findings(problems, output, time_limit)))
 
     run = {"plain": _plain, "kattis": _kattis, "testlib": _testlib}[style]
-    raise typer.Exit(run(files or [], judge))
+    sys.exit(run(list(files), judge))
 
 
 def _ruling(found: list[Finding]) -> _Ruling:

@@ -2,34 +2,30 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Any
 
-import typer
+import click
 
 from edgematch import Fixes, Problem, find_fixes
 from edgematch._fixes import fixes_json
 from edgematch._formats.input_writer import json_list
-from edgematch._limits import DEFAULT_TIME_LIMIT
 from edgematch._puzzle import partners
 from edgematch._read import Options
 from edgematch_service.cli import inputs
 from edgematch_service.cli.terminal import emit
 
 
-def fix(
-    file: inputs.File = inputs.STANDARD_INPUT,
-    format: Annotated[Literal["text", "json"], typer.Option(help="How to print the changes.")] = "text",
-    only: inputs.Only = None,
-    rows: inputs.Rows = None,
-    cols: inputs.Cols = None,
-    match: inputs.Match = None,
-    pairs: inputs.Pairs = None,
-    border: inputs.Border = None,
-    rotate: inputs.Rotate = None,
-    time_limit: inputs.TimeLimit = DEFAULT_TIME_LIMIT,
-) -> None:
-    """Find which one mistyped edge would explain "No Solution"."""
-    problems = inputs.read_problems(file, Options(rows, cols, match, pairs, border, rotate), only)
+@click.command(short_help='Find the mistyped edge behind a "No Solution".')
+@inputs.file_argument
+@click.option(
+    "--format", type=click.Choice(["text", "json"]), default="text", help="How to print the changes."
+)
+@inputs.problem_option
+@inputs.reading_options
+@inputs.time_limit_option()
+def fix(file: str, format: str, only: str | None, time_limit: float, **reading: Any) -> None:
+    """List each change of one edge that would make a puzzle in FILE, or on standard input, solvable."""
+    problems = inputs.read_problems(file, Options(**reading), only)
     found = ((each, find_fixes(each.puzzle, time_limit=each.time_limit or time_limit)) for each in problems)
     if format == "json":
         emit(json_list("results", ([_json(problem, fixes)] for problem, fixes in found)))

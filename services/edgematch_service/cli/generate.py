@@ -1,9 +1,9 @@
 """`edgematch generate`."""
 
 import re
-from typing import Annotated, Literal
+from typing import Literal
 
-import typer
+import click
 
 import edgematch
 from edgematch import GaveUpError, InputError, Problem
@@ -14,35 +14,30 @@ from edgematch_service.cli.terminal import emit, progress_bar
 from edgematch_service.errors import ServiceError
 
 
+@click.command()
+@click.option("--size", metavar="ROWSxCOLS", default="3x3", help="The board.")
+@inputs.number_option(
+    "--pictures", "How many pictures: by default 4, or past 16 pieces one for every two.", 1
+)
+@inputs.number_option("--distinct", "How many distinct solutions each puzzle has, exactly.", 0, default=1)
+@inputs.number_option("--count", "How many different puzzles to make.", 1, default=1)
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same puzzles.")
+@click.option(
+    "--format",
+    type=click.Choice(["judge", "json"]),
+    help="By default judge for a 3x3 of up to 4 pictures, which is all that it holds, and else json.",
+)
+@click.option(
+    "--time-limit", type=inputs.SECONDS, default=DEFAULT_PATIENCE, help="When to give up on a puzzle."
+)
 def generate(
-    size: Annotated[str, typer.Option(metavar="ROWSxCOLS", help="The board.")] = "3x3",
-    pictures: Annotated[
-        int | None,
-        typer.Option(
-            min=1,
-            metavar="N",
-            help="How many pictures: by default 4, or past 16 pieces one for every two pieces.",
-        ),
-    ] = None,
-    distinct: Annotated[
-        int, typer.Option(min=0, metavar="N", help="How many distinct solutions each puzzle has, exactly.")
-    ] = 1,
-    count: Annotated[int, typer.Option(min=1, metavar="N", help="How many different puzzles to make.")] = 1,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", help="The same seed gives the same puzzles.")
-    ] = None,
-    format: Annotated[
-        Literal["judge", "json"] | None,
-        typer.Option(
-            help="By default judge for a 3x3 of up to 4 pictures, which is all it holds, else json."
-        ),
-    ] = None,
-    time_limit: Annotated[
-        float,
-        typer.Option(
-            callback=inputs.positive_seconds, metavar="SECONDS", help="When to give up on a puzzle."
-        ),
-    ] = DEFAULT_PATIENCE,
+    size: str,
+    pictures: int | None,
+    distinct: int,
+    count: int,
+    seed: int | None,
+    format: Literal["judge", "json"] | None,
+    time_limit: float,
 ) -> None:
     """Make new puzzles with an exact number of solutions."""
     rows, cols = _board(size)

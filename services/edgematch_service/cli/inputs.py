@@ -2,69 +2,79 @@
 
 import gc
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Any
 
-import typer
+import click
 
 from edgematch import InputError, Problem
 from edgematch._errors import quoted
+from edgematch._limits import DEFAULT_TIME_LIMIT
 from edgematch._read import Options, read_input
-from edgematch._solve import SLOW_SOLVER_WARNING, SOLVER
+from edgematch._solve import SLOW_SOLVER_WARNING, SOLVER, checked_time_limit
 from edgematch_service.cli.terminal import tell
 
 STANDARD_INPUT = "-"
 
 
-def positive_seconds(seconds: float | None) -> float | None:
-    if seconds is not None and not seconds > 0:
-        raise typer.BadParameter("must be a number of seconds above 0.")
-    return seconds
+class _Seconds(click.ParamType[float]):
+    name = "seconds"
+
+    def convert(self, value: str | float, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        with suppress(ValueError):
+            return checked_time_limit(float(value))
+        raise click.BadParameter(f"{quoted(value)} is not a number of seconds above 0.", ctx, param)
 
 
-File = Annotated[
-    str,
-    typer.Argument(
-        metavar="FILE", help="Judge text, a list of pieces or JSON; - is standard input.", show_default=False
-    ),
-]
-Rows = Annotated[int | None, typer.Option(min=1, metavar="N", help="Rows, if the board is not square.")]
-Cols = Annotated[int | None, typer.Option(min=1, metavar="N", help="Columns, if the board is not square.")]
-Match = Annotated[
-    Literal["halves", "equal"] | None,
-    typer.Option(help="Whether labels are halves of pictures or fit their equals. Worked out if not given."),
-]
-Pairs = Annotated[str | None, typer.Option(metavar="A:B,C:D", help="The labels that fit each other.")]
-Border = Annotated[
-    str | None, typer.Option(metavar="LABEL", help="The label that every outer edge must show.")
-]
-Rotate = Annotated[
-    bool | None, typer.Option("--rotate/--no-rotate", help="Whether pieces may turn. They may by default.")
-]
-TimeLimit = Annotated[
-    float | None,
-    typer.Option(
-        envvar="EDGEMATCH_TIME_LIMIT",
-        callback=positive_seconds,
-        metavar="SECONDS",
-        help="How long to search for each problem.",
-    ),
-]
-MaxSolutions = Annotated[
-    int | None,
-    typer.Option(
-        envvar="EDGEMATCH_MAX_SOLUTIONS",
-        min=1,
-        metavar="N",
-        help="Stop a search at this many distinct solutions.",
-    ),
-]
-Solutions = Annotated[
-    int, typer.Option(min=0, metavar="N", help="How many solutions JSON lists for a problem.")
-]
-Only = Annotated[
-    str | None, typer.Option("--problem", metavar="NAME", help="Take only the problem of this name.")
-]
+SECONDS = _Seconds()
+_Command = Callable[..., None]
+
+file_argument = click.argument("file", default=STANDARD_INPUT)
+problem_option = click.option("--problem", "only", metavar="NAME", help="Take only the problem of this name.")
+
+
+def number_option(flag: str, help: str, least: int, **more: Any) -> Callable[[_Command], _Command]:
+    return click.option(flag, type=click.IntRange(min=least), metavar="N", help=help, **more)
+
+
+solutions_option = number_option("--solutions", "How many solutions JSON lists for a problem.", 0, default=10)
+
+
+def time_limit_option(
+    help: str = "How long to search for each problem.", default: float | None = DEFAULT_TIME_LIMIT
+) -> Callable[[_Command], _Command]:
+    variable = "EDGEMATCH_TIME_LIMIT"
+    return click.option(
+        "--time-limit", type=SECONDS, default=default, envvar=variable, show_envvar=True, help=help
+    )
+
+
+def max_solutions_option(default: int | None) -> Callable[[_Command], _Command]:
+    help, variable = "Stop a search at this many distinct solutions.", "EDGEMATCH_MAX_SOLUTIONS"
+    return number_option("--max-solutions", help, 1, default=default, envvar=variable, show_envvar=True)
+
+
+def reading_options(command: _Command) -> _Command:
+    """A flag for each field of `Options`."""
+    options = (
+        number_option("--rows", "Rows, if the board is not square.", 1),
+        number_option("--cols", "Columns, if the board is not square.", 1),
+        click.option(
+            "--match",
+            type=click.Choice(["halves", "equal"]),
+            help="Whether labels are halves of pictures, or fit their equals. Worked out if not given.",
+        ),
+        click.option("--pairs", metavar="A:B,C:D", help="The labels that fit each other."),
+        click.option("--border", metavar="LABEL", help="The label that every outer edge must show."),
+        click.option(
+            "--rotate/--no-rotate", default=None, help="Whether pieces may turn. By default they may."
+        ),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 def read_file(file: str) -> bytes:

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Annotated, Literal
+from typing import Any
 
-import typer
+import click
 
 import edgematch
 from edgematch import InputError, Problem, Result
@@ -15,7 +15,7 @@ from edgematch._formats.input_writer import json_list
 from edgematch._formats.json_writer import result_json, solution_json
 from edgematch._formats.judge_writer import judge_chunks, judge_text
 from edgematch._formats.svg import svg_text
-from edgematch._limits import DEFAULT_MAX_SOLUTIONS, DEFAULT_TIME_LIMIT
+from edgematch._limits import DEFAULT_MAX_SOLUTIONS
 from edgematch._read import Options
 from edgematch._result import boards_of, variants
 from edgematch._solve import first_board
@@ -29,8 +29,8 @@ UNKNOWN = "unknown: the time limit passed before a solution was found or ruled o
 
 @dataclass(frozen=True)
 class _Request:
-    time_limit: float | None
-    max_solutions: int | None
+    time_limit: float
+    max_solutions: int
     distinct: bool
     hint: int | None
 
@@ -45,34 +45,41 @@ class _Request:
         return result, (board for _, _, board in variants(problem.puzzle, boards_of(result)))
 
 
+@click.command(short_help="Solve puzzles on this machine.")
+@inputs.file_argument
+@click.option(
+    "--format",
+    type=click.Choice(["judge", "json", "svg"]),
+    default="judge",
+    help="Text, JSON with counts, or a picture of one problem.",
+)
+@click.option("--all", "every", is_flag=True, help="Print every solution.")
+@click.option("--distinct", is_flag=True, help="With --all or JSON, list only solutions that look different.")
+@inputs.number_option("--hint", "Show only the first N pieces, centre first.", 0)
+@inputs.solutions_option
+@inputs.problem_option
+@inputs.reading_options
+@inputs.time_limit_option()
+@inputs.max_solutions_option(DEFAULT_MAX_SOLUTIONS)
 def solve(
-    file: inputs.File = inputs.STANDARD_INPUT,
-    format: Annotated[
-        Literal["judge", "json", "svg"],
-        typer.Option(help="Text, JSON with counts, or a picture of one problem."),
-    ] = "judge",
-    every: Annotated[bool, typer.Option("--all", help="Print every solution.")] = False,
-    distinct: Annotated[
-        bool, typer.Option("--distinct", help="With --all or JSON, list only solutions that look different.")
-    ] = False,
-    hint: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Show only the first N pieces, centre first.")
-    ] = None,
-    solutions: inputs.Solutions = 10,
-    only: inputs.Only = None,
-    rows: inputs.Rows = None,
-    cols: inputs.Cols = None,
-    match: inputs.Match = None,
-    pairs: inputs.Pairs = None,
-    border: inputs.Border = None,
-    rotate: inputs.Rotate = None,
-    time_limit: inputs.TimeLimit = DEFAULT_TIME_LIMIT,
-    max_solutions: inputs.MaxSolutions = DEFAULT_MAX_SOLUTIONS,
+    file: str,
+    format: str,
+    every: bool,
+    distinct: bool,
+    hint: int | None,
+    solutions: int,
+    only: str | None,
+    time_limit: float,
+    max_solutions: int,
+    **reading: Any,
 ) -> None:
-    """Solve the puzzles in FILE, or on standard input, with no server."""
+    """Solve the puzzles in FILE, or on standard input, with no server.
+
+    FILE holds judge text, JSON, or one piece a line: four labels, clockwise from the top.
+    """
     if format == "svg" and every:
         raise InputError("a picture shows one solution: leave out --all")
-    problems = inputs.read_problems(file, Options(rows, cols, match, pairs, border, rotate), only)
+    problems = inputs.read_problems(file, Options(**reading), only)
     request = _Request(time_limit, max_solutions, distinct, hint)
     unfinished: list[str] = []
     if format == "svg":

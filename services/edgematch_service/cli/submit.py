@@ -1,60 +1,56 @@
 """`edgematch submit`."""
 
 import json
-import os
+import secrets
 import sys
 from collections.abc import Iterable, Iterator
 from io import TextIOWrapper
-from typing import TYPE_CHECKING, Annotated, Literal
+from tempfile import TemporaryFile
 from urllib.parse import unquote
 
-import typer
+import click
 
 from edgematch import Puzzle
 from edgematch._formats.input_writer import json_list
 from edgematch._formats.json_writer import Json
 from edgematch._formats.judge_writer import judge_text
 from edgematch_service.cli import inputs
+from edgematch_service.cli.client import Client
 from edgematch_service.cli.solve import UNKNOWN
 from edgematch_service.cli.terminal import emit, progress_bar, tell
 from edgematch_service.errors import ServiceError
 
-if TYPE_CHECKING:
-    from edgematch_service.cli.client import Client
 
-
-def submit(
-    file: inputs.File,
-    server: Annotated[
-        str, typer.Option(envvar="EDGEMATCH_SERVER", metavar="URL", help="Its key goes in EDGEMATCH_API_KEY.")
-    ] = "http://127.0.0.1:8000",
-    format: Annotated[Literal["judge", "json"], typer.Option(help="Text, or JSON with counts.")] = "judge",
-    solutions: inputs.Solutions = 10,
-    rows: inputs.Rows = None,
-    cols: inputs.Cols = None,
-    match: inputs.Match = None,
-    pairs: inputs.Pairs = None,
-    border: inputs.Border = None,
-    rotate: inputs.Rotate = None,
-    time_limit: inputs.TimeLimit = None,
-    max_solutions: inputs.MaxSolutions = None,
-    retry_for: Annotated[
-        float,
-        typer.Option(
-            callback=inputs.positive_seconds,
-            metavar="SECONDS",
-            help="How long to keep trying while the server is restarting or busy.",
-        ),
-    ] = 300,
-) -> None:
-    """Solve the puzzles in FILE on a server, and print the results."""
-    from edgematch_service.cli.client import Client
-
+@click.command(short_help="Solve puzzles on a server.")
+@click.argument("file")
+@click.option(
+    "--server",
+    metavar="URL",
+    default="http://127.0.0.1:8000",
+    envvar="EDGEMATCH_SERVER",
+    show_envvar=True,
+    help="Its key, if it wants one, goes in EDGEMATCH_API_KEY.",
+)
+@click.option(
+    "--format", type=click.Choice(["judge", "json"]), default="judge", help="Text, or JSON with counts."
+)
+@inputs.solutions_option
+@inputs.reading_options
+@inputs.time_limit_option(default=None)
+@inputs.max_solutions_option(default=None)
+@click.option(
+    "--retry-for",
+    type=inputs.SECONDS,
+    default=300,
+    help="How long to keep trying while the server is restarting or busy.",
+)
+def submit(file: str, server: str, format: str, solutions: int, retry_for: float, **options: object) -> None:
+    """Solve the puzzles in FILE (- for standard input) on a server, and print the results."""
     client = Client(server, retry_for)
-    reading = {"rows": rows, "cols": cols, "match": match, "pairs": pairs, "border": border, "rotate": rotate}
-    limits = {"time_limit": time_limit, "max_solutions": max_solutions}
-    batch = _send(client, inputs.read_file(file), reading | limits)
+    batch, notes = _send(client, inputs.read_file(file), options)
     try:
+        if notes:
+            tell(notes)
         unanswered = _print_results(client, _finished(client, batch), format, solutions)
     except (KeyboardInterrupt, ServiceError):
         tell(_how_to_go_on(client, batch["id"], format))
@@ -63,7 +59,8 @@ def submit(
         raise ServiceError("\n".join(unanswered))
 
 
-def _send(client: "Client", data: bytes, options: Json) -> Json:
+def _send(client: Client, data: bytes, options: Json) -> tuple[Json, str]:
+    """Returns the batch, and the server's notes on how it read the input."""
     try:
         batch, headers = client.batch(
             "POST",
@@ -71,17 +68,15 @@ def _send(client: "Client", data: bytes, options: Json) -> Json:
             content=data,
             params={name: value for name, value in options.items() if value is not None},
             # If a reply is lost, sending again finds the first batch instead of making a second.
-            headers={"Idempotency-Key": os.urandom(16).hex()},
+            headers={"Idempotency-Key": secrets.token_hex(16)},
         )
     except KeyboardInterrupt:
         tell(f"stopped while sending; a batch that got through is listed at {client.address}/v1/batches")
         raise
-    if notes := headers.get("Edgematch-Read-As"):
-        tell(unquote(notes))
-    return batch
+    return batch, unquote(headers.get("Edgematch-Read-As", ""))
 
 
-def _finished(client: "Client", batch: Json) -> Json:
+def _finished(client: Client, batch: Json) -> Json:
     # The server holds each request until the batch has finished or the wait is over.
     wait = 0.5 if sys.stderr.isatty() else 30
     with progress_bar("Solving", batch["total"]) as show:
@@ -91,10 +86,8 @@ def _finished(client: "Client", batch: Json) -> Json:
     return batch
 
 
-def _print_results(client: "Client", batch: Json, format: str, solutions: int) -> list[str]:
+def _print_results(client: Client, batch: Json, format: str, solutions: int) -> list[str]:
     """Returns a line for each problem that went without an answer."""
-    from tempfile import TemporaryFile
-
     # The server refuses judge text with gaps in it, so that is written here, from JSON.
     as_sent = (
         format == "judge" and batch["outcomes"]["solved"] + batch["outcomes"]["unsolvable"] == batch["total"]
@@ -139,7 +132,7 @@ def _why_unanswered(result: Json) -> str:
     return f"problem {result['name']} (job {result['id']}): {reason}"
 
 
-def _how_to_go_on(client: "Client", batch_id: str, format: str) -> str:
+def _how_to_go_on(client: Client, batch_id: str, format: str) -> str:
     curl = 'curl -H "Authorization: Bearer $EDGEMATCH_API_KEY"' if client.authorization else "curl"
     url = f"{client.address}/v1/batches/{batch_id}"
     return (
