@@ -1,0 +1,104 @@
+# `docker compose up` serves http://127.0.0.1:8000. Set any variable below in your shell or in a .env file.
+
+name: edgematch
+
+x-edgematch: &edgematch
+  # Built once, under `migrate`, which the others wait for.
+  image: ${COMPOSE_PROJECT_NAME}-app
+  pull_policy: never
+  environment:
+    EDGEMATCH_DATABASE_URL: ${EDGEMATCH_DATABASE_URL:-postgresql://edgematch:${POSTGRES_PASSWORD:-edgematch}@postgres/edgematch}
+    EDGEMATCH_BROKER_URL: ${EDGEMATCH_BROKER_URL:-redis://redis}
+    EDGEMATCH_HEARTBEAT_FILE: /tmp/heartbeat
+    # Without keys, two things keep others out: the port is published on loopback only, and a foreign Host
+    # is refused, which stops a web page that points its own name at this machine.
+    EDGEMATCH_ALLOW_ANONYMOUS: ${EDGEMATCH_ALLOW_ANONYMOUS:-true}
+    EDGEMATCH_ALLOWED_HOSTS: ${EDGEMATCH_ALLOWED_HOSTS:-localhost,127.0.0.1}
+    # These are passed on when they are set.
+    EDGEMATCH_API_KEYS:
+    EDGEMATCH_JOBS_PER_MESSAGE:
+    EDGEMATCH_LEASE_SECONDS:
+    EDGEMATCH_MAX_BODY_BYTES:
+    EDGEMATCH_MAX_LABEL_LENGTH:
+    EDGEMATCH_MAX_NAME_LENGTH:
+    EDGEMATCH_MAX_PIECES:
+    EDGEMATCH_MAX_PROBLEMS:
+    EDGEMATCH_MAX_SOLUTIONS:
+    EDGEMATCH_MAX_SOLUTIONS_CEILING:
+    EDGEMATCH_MAX_WAITING_JOBS:
+    EDGEMATCH_REQUEST_TIME_LIMIT:
+    EDGEMATCH_TIME_LIMIT:
+    EDGEMATCH_TIME_LIMIT_CEILING:
+  depends_on:
+    migrate:
+      condition: service_completed_successfully
+    redis:
+      condition: service_healthy
+  restart: unless-stopped
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+services:
+  api:
+    <<: *edgematch
+    ports: ["127.0.0.1:${EDGEMATCH_PORT:-8000}:8000"]
+    healthcheck:
+      test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/readyz')"]
+      interval: 5s
+      timeout: 10s
+      start_period: 60s
+
+  worker:
+    <<: *edgematch
+    # For example WORKER_OPTIONS='--concurrency 4'. For more workers, `docker compose up --scale worker=3`.
+    command: worker ${WORKER_OPTIONS:-}
+    healthcheck:
+      test: find "$$EDGEMATCH_HEARTBEAT_FILE" -newermt '15 seconds ago' | grep .
+      interval: 5s
+      start_period: 60s
+
+  migrate:
+    <<: *edgematch
+    build:
+      context: .
+      args:
+        PYTHON_IMAGE:
+    command: [migrate]
+    depends_on:
+      postgres:
+        condition: service_healthy
+    restart: "no"
+
+  postgres:
+    image: ${POSTGRES_IMAGE:-postgres:17-trixie}
+    environment:
+      POSTGRES_USER: edgematch
+      POSTGRES_DB: edgematch
+      # Read only when the volume is new. It goes into a URL above, so keep to letters and digits.
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-edgematch}
+      # Said outright, because the image's default moves off this volume from version 18 on.
+      PGDATA: /var/lib/postgresql/data
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    shm_size: 256mb
+    healthcheck:
+      # Over TCP: while the image sets up a new database, a passing server answers on the socket.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=edgematch]
+      interval: 2s
+      start_period: 60s
+    restart: unless-stopped
+    stop_grace_period: 60s
+
+  redis:
+    image: ${REDIS_IMAGE:-redis:8-trixie}
+    # Nothing is saved: the API sends lost messages again from what the database holds.
+    command: [redis-server, --save, "", --appendonly, "no"]
+    healthcheck:
+      test: redis-cli ping | grep PONG
+      interval: 2s
+    restart: unless-stopped
+
+volumes:
+  postgres:
