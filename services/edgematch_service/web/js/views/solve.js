@@ -1,0 +1,130 @@
+// The first view: paste, drop or pick an input, and send it.
+
+import { fill, h } from "../dom.js";
+import { drawPiece, looksFor } from "../drawing.js";
+import { sourceBox } from "../source.js";
+import { forTab } from "../storage.js";
+import { submit } from "../submit.js";
+import { action, choice, failure, field, heading, valuesOf } from "../widgets.js";
+import { sentence } from "../words.js";
+
+const EXAMPLES = [
+  ["planes.txt", "Planes", "Nine cards, one a line"],
+  ["typo.txt", "One edge mistyped", "No solution, until it is mended"],
+  ["judge.txt", "Contest input", "Three problems in judge text"],
+  ["macmahon.json", "MacMahon’s squares", "24 pieces and a border, in JSON"],
+];
+const LONGEST_EXCERPT = 120;
+
+export function solveView({ signal }) {
+  const outlet = h("div");
+  const source = sourceBox(() => fill(outlet));
+  const options = optionsForm();
+  const load = (file) => file && source.setFile(file).catch((error) => fill(outlet, failure(error)));
+
+  const send = () => submit(source.body(), { options: valuesOf(options), signal });
+  const solve = h("button.button.primary", { onclick: action(outlet, send, (error) => faults(error, source)) }, "Solve");
+  source.element.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && solve.click();
+
+  const picker = h("input", { type: "file", hidden: true });
+  picker.onchange = () => {
+    load(picker.files[0]);
+    picker.value = "";
+  };
+  acceptDrops(source.element, load, signal);
+
+  const examples = EXAMPLES.map(([file, title, description]) => {
+    const fetchExample = async () => {
+      const response = await fetch(`static/examples/${file}`, { signal });
+      source.setText(await response.text());
+      solve.focus();
+    };
+    const text = [h("strong", {}, title), " ", h("span.quiet", {}, description)];
+    return h("button.example", { onclick: action(outlet, fetchExample) }, text);
+  });
+
+  const choose = h("button.button", { onclick: () => picker.click() }, "Choose a file");
+  const anyOption = Object.values(valuesOf(options)).some(Boolean);
+  return [
+    heading("Make every edge match", "Give it the pieces. It finds every solution, or the typo that explains why there is none."),
+    h(
+      "div.columns",
+      {},
+      h(
+        "section.card.stack",
+        { "aria-label": "Input" },
+        source.element,
+        outlet,
+        h("div.row", {}, solve, choose, picker, source.caption),
+        h("details", { open: anyOption }, h("summary", {}, "Options"), options),
+      ),
+      h("aside.stack", {}, invitation(), h("section.examples", {}, h("h2.overline", {}, "Or try an example"), examples)),
+    ),
+  ];
+}
+
+function optionsForm() {
+  const saved = forTab.get("options") ?? {};
+  const count = (placeholder) => ({ inputmode: "numeric", placeholder });
+  const form = h(
+    "form.options",
+    { oninput: () => forTab.set("options", valuesOf(form)) },
+    field("Rows", "rows", saved, count("Square")),
+    field("Columns", "cols", saved, count("Square")),
+    choice("Edges fit", "match", saved, { "": "Work it out", halves: "As two halves", equal: "When equal" }),
+    field("Pairs that fit", "pairs", saved, { placeholder: "1:9,2:8" }),
+    field("Border label", "border", saved, { placeholder: "None" }),
+    choice("Pieces may turn", "rotate", saved, { "": "Yes", false: "No" }),
+    field("Time limit, seconds", "time_limit", saved, { inputmode: "decimal", placeholder: "Default" }),
+    field("Most solutions", "max_solutions", saved, count("Default")),
+  );
+  return form;
+}
+
+/** Anywhere in the window, since a file that just missed the box would replace the page. */
+function acceptDrops(box, load, signal) {
+  const onFiles = (type, handle) => {
+    const listener = (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      box.classList.toggle("dropping", type === "dragover");
+      handle?.(event.dataTransfer.files[0]);
+    };
+    window.addEventListener(type, listener, { signal });
+  };
+  onFiles("dragover");
+  onFiles("dragleave");
+  onFiles("drop", load);
+}
+
+async function faults(error, source) {
+  if (!error.faults?.length) return failure(error);
+  const lines = await source.lines();
+  const numbers = error.faults.map(({ line }) => line).filter(Boolean);
+  source.mark(numbers);
+  if (numbers.length) source.select(numbers[0]);
+  const items = error.faults.map(({ line, problem, message }) =>
+    h(
+      "li",
+      {},
+      line && [h("button.link", { onclick: () => source.select(line) }, `Line ${line}`), problem ? ", " : ": "],
+      problem && `${line ? "problem" : "Problem"} ${problem}: `,
+      line || problem ? message : sentence(message),
+      Boolean(lines[line - 1]) && h("code", {}, lines[line - 1].slice(0, LONGEST_EXCERPT)),
+    ),
+  );
+  return h("div.notice.bad", { role: "alert" }, h("strong", {}, "This input could not be read"), h("ul.faults", {}, items));
+}
+
+function invitation() {
+  const [a, b, c, d] = looksFor(["", "", "", ""]);
+  const left = drawPiece([[c, 0], [a, 0], [b, 1], [d, 1]]);
+  const right = drawPiece([[b, 0], [d, 0], [c, 1], [a, 1]]);
+  return h(
+    "a.card.invitation",
+    { href: "#/pieces" },
+    h("div.table-top", {}, left, right),
+    h("h2", {}, "Only have the cardboard?"),
+    h("p.quiet", {}, "Name the pictures and click each piece in. No notation needed."),
+  );
+}

@@ -1,0 +1,31 @@
+"""The page draws with the picture writer's own shapes. Run this file to write them out again."""
+
+from pathlib import Path
+
+from edgematch._formats.svg import BLANK_PIECE, on_side
+from edgematch._formats.svg_edges import COLOURS, half_shape
+from edgematch_service import web
+
+PARTS = Path(web.__file__).with_name("parts.svg")
+LOOKS = 16
+
+
+def parts():
+    lines = [
+        '<svg xmlns="http://www.w3.org/2000/svg">',
+        "<!-- Written by tests/web/test_parts.py. -->",
+        f'<g id="piece">{BLANK_PIECE}</g>',
+    ]
+    for look in range(LOOKS):
+        names = " ".join(COLOURS[look][1]) if look < len(COLOURS) else ""
+        halves = "".join(on_side(0, half_shape(look, hollow=hollow)) for hollow in (False, True))
+        lines.append(f'<g data-names="{names}">{halves}</g>')
+    return "\n".join([*lines, "</svg>\n"])
+
+
+def test_the_page_holds_the_shapes_that_the_writer_draws():
+    assert PARTS.read_text() == parts(), "run `python tests/web/test_parts.py`"
+
+
+if __name__ == "__main__":
+    PARTS.write_text(parts())
