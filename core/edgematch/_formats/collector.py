@@ -1,7 +1,7 @@
 """Where every reader puts what it finds: problems, faults and notes."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from itertools import chain
 from sys import getsizeof
 from typing import NoReturn
 
@@ -19,7 +19,7 @@ _MAX_NOTE_LENGTH = 300
 # Equal labels, pieces and pairs are one object each. An input in which hardly any are equal would take
 # twenty times its size, so a caller that limits the problems gets a limit on these bytes too.
 _MAX_BYTES = 190_000_000
-_PIECE_BYTES, _EDGES_BYTES, _PAIR_BYTES, _PAIRING_BYTES, _PROBLEM_BYTES = 64, 80, 72, 700, 330
+_PIECE_BYTES, _EDGES_BYTES, _PAIR_BYTES, _PAIRING_BYTES, _PROBLEM_BYTES = 64, 80, 72, 1200, 330
 _MAX_SHARED = 150_000
 
 
@@ -34,8 +34,9 @@ class Collector:
         self.max_name_length = min(limits.max_name_length, MAX_NAME_LENGTH)
         # Keyed by (id, *labels), for readers to try before they call `piece`.
         self.known_pieces: dict[tuple[object, ...], Piece] = {}
-        self._texts: dict[str, str] = {}
-        self._edges: dict[Edges, Edges] = {}
+        self._ids: dict[str, str] = {}
+        self._labels: dict[str, str] = {}
+        self._edges: dict[tuple[object, ...], Edges] = {}
         self._pair_lists: dict[tuple[Pair, ...], tuple[Pair, ...]] = {}
         self._first_lines: dict[str, int] = {}
         self._unpaired: dict[bool, list[int]] = {False: [], True: []}
@@ -74,18 +75,20 @@ class Collector:
     def piece(self, piece_id: object, labels: Sequence[object], number: int, line: int) -> Piece:
         if len(labels) != 4:
             raise InputError(f"piece {number} needs 4 labels, but has {len(labels)}")
-        top, right, bottom, left = [self._text(label, "a label", number, line) for label in labels]
+        try:
+            edges = self._edges[tuple(labels)]
+        except (KeyError, TypeError):
+            edges = self._new_edges(labels, number, line)
         if len(self.known_pieces) == _MAX_SHARED:
             self.known_pieces.clear()
-        edges = self._edges.get((top, right, bottom, left))
-        if edges is None:
-            edges = top, right, bottom, left
-            self._spend(_EDGES_BYTES)
-            if len(self._edges) < 3 * _MAX_SHARED:
-                self._edges[edges] = edges
+            self._ids.clear()
+        text = self._ids.get(piece_id) if isinstance(piece_id, str) else None
+        if text is None:
+            text = checked_text(piece_id, f"the id of piece {number}", self.max_label_length)
+            self._ids[text] = text
+            self._spend(getsizeof(text))
         self._spend(_PIECE_BYTES)
-        piece = Piece(self._text(piece_id, "the id", number, line), edges)
-        self.known_pieces[piece.id, top, right, bottom, left] = piece
+        piece = self.known_pieces[text, *edges] = Piece(text, edges)
         return piece
 
     def pairs(self, pairs: tuple[Pair, ...]) -> tuple[Pair, ...]:
@@ -121,17 +124,32 @@ class Collector:
         if options.pairs and len(options.pairs) > _FEW_PAIRS:
             given = [at for at, problem in enumerate(self.problems) if problem.puzzle.pairs is options.pairs]
             self._give_pairs(given, options.pairs)
+        self._note_idle_options(options)
         return self.problems
 
-    def _text(self, value: object, what: str, number: int, line: int) -> str:
-        text = self._texts.get(value) if isinstance(value, str) else None
-        if text is None:
-            text = checked_text(value, f"{what} of piece {number}", self.max_label_length)
-            self._texts[text] = text
-            self._spend(_PAIRING_BYTES + 3 * getsizeof(text))
-        if what == "a label":
-            self._first_lines.setdefault(text, line)
-        return text
+    def _new_edges(self, labels: Sequence[object], number: int, line: int) -> Edges:
+        top, right, bottom, left = [self._label(label, number, line) for label in labels]
+        edges = top, right, bottom, left
+        self._spend(_EDGES_BYTES)
+        if len(self._edges) < 2 * _MAX_SHARED:
+            self._edges[edges] = edges
+        return edges
+
+    def _label(self, value: object, number: int, line: int) -> str:
+        label = self._labels.get(value) if isinstance(value, str) else None
+        if label is None:
+            label = checked_text(value, f"a label of piece {number}", self.max_label_length)
+            self._labels[label], self._first_lines[label] = label, line
+            self._spend(_PAIRING_BYTES + 3 * getsizeof(label))
+        return label
+
+    def _note_idle_options(self, options: Rules) -> None:
+        if not self._labels:  # judge text has checked its options
+            return
+        if options.pairs and self._labels.keys().isdisjoint(chain.from_iterable(options.pairs)):
+            self.note("no piece shows any label of the pairs option")
+        if options.border is not None and options.border not in self._labels:
+            self.note(f"no piece shows the border label {quoted(options.border)}")
 
     def _spend(self, size: int) -> None:
         self._bytes += size
@@ -143,26 +161,25 @@ class Collector:
         places: dict[str, Place] = {}
         for index in indices:
             problem = self.problems[index]
-            for label in _labels(problem).difference(places):
+            for label in sorted(_shown(problem).difference(places)):
                 if label != problem.puzzle.border:
                     places[label] = self._first_lines[label], problem.name
         return places
 
     def _give_pairs(self, indices: list[int], pairs: Sequence[Pair]) -> None:
-        position: Callable[[str], int | None]
         position = {label: at for at, pair in enumerate(pairs) for label in pair}.get
         for index in indices:
             problem = self.problems[index]
             old = problem.puzzle
-            used = sorted(at for at in set(map(position, _labels(problem))) if at is not None)
+            used = sorted(at for at in set(map(position, _shown(problem))) if at is not None)
             # A border label takes no part in pairs that were worked out.
             own = tuple(pairs[at] for at in used if old.pairs or old.border not in pairs[at])
             if own not in self._pair_lists:
                 self._spend(_PAIR_BYTES + 8 * len(own))
             own = self._pair_lists.setdefault(own, own)
             puzzle = unchecked_puzzle(old.pieces, old.rows, old.cols, own, old.rotate, old.border)
-            self.problems[index] = replace(problem, puzzle=puzzle)
+            self.problems[index] = Problem(problem.name, puzzle, problem.time_limit, problem.max_solutions)
 
 
-def _labels(problem: Problem) -> set[str]:
+def _shown(problem: Problem) -> set[str]:
     return {label for piece in problem.puzzle.pieces for label in piece.edges}

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import combinations
 
+from edgematch._limits import MAX_LABEL_LENGTH
+
 
 class Sense(IntEnum):
     """How clearly two marks say "halves". Of two rules that pair as many labels, the clearer wins."""
@@ -64,7 +66,7 @@ _COLOUR = re.compile(
 
 def rules_that_fit(labels: Collection[str]) -> Iterator[Rule]:
     yield _by_sign(labels)
-    words = {label for label in labels if not _NUMBER_OR_COLOUR_CODE.fullmatch(label)}
+    words = dict.fromkeys(label for label in labels if not _NUMBER_OR_COLOUR_CODE.fullmatch(label))
     yield _by_case(words)
     for split in _SPLITS:
         yield from _by_marks(words, split, len(labels))
@@ -78,10 +80,12 @@ def _by_sign(labels: Collection[str]) -> Rule:
             bare = label[1:]
             positive = "+" + bare if "+" + bare in labels else bare if bare in labels else plus + bare
             other[label], other[positive] = positive, label
+        elif label[-1] == "-" and label[:-1].isdigit() and label[:-1] in labels:
+            other[label], other[label[:-1]] = label[:-1], label
     unmarked = set()
     for label in labels if other else ():
         bare = label.removeprefix("+")
-        if "-" + bare not in other and bare.isdigit() and label.strip("0"):
+        if label not in other and "-" + bare not in other and bare.isdigit() and label.strip("0"):
             other[label], other["-" + bare] = "-" + bare, label
             if label == bare:
                 unmarked.add(label)
@@ -157,6 +161,11 @@ def _rule(
     unmarked: set[str],
     spelled_out: bool = False,
 ) -> Rule:
-    shown = {label: half for label, half in other.items() if label in labels}
+    # Odd labels, such as a' beside a'', could end up in two pairs, or have a half too long to write.
+    taken: dict[str, str] = {}
+    for label, half in other.items():
+        if label not in taken and half not in taken and len(half) <= MAX_LABEL_LENGTH:
+            taken[label], taken[half] = half, label
+    shown = {label: half for label, half in taken.items() if label in labels}
     matched = frozenset(label for label, half in shown.items() if half in labels)
-    return Rule(name, sense, shown, matched, frozenset(unmarked) - matched, spelled_out)
+    return Rule(name, sense, shown, matched, frozenset(unmarked & shown.keys()) - matched, spelled_out)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from itertools import product
 
 from edgematch._errors import InputError, quoted
 from edgematch._formats.collector import Collector
@@ -10,11 +10,13 @@ from edgematch._formats.options import Rules
 from edgematch._formats.text import INVISIBLE, Cursor
 from edgematch._puzzle import Piece, Problem, checked_pairs, unchecked_puzzle
 
-PAIRS = (("BL", "BR"), ("CL", "CR"), ("KL", "KR"), ("PL", "PR"))
-LABELS = {label: label for pair in PAIRS for label in pair}
+_PAIRS = (("BL", "BR"), ("CL", "CR"), ("KL", "KR"), ("PL", "PR"))
+LABELS = tuple(label for pair in _PAIRS for label in pair)
 GLUED = "the line ends are missing, so numbers are glued together: with curl, use --data-binary, not -d"
 
 _IDS = "123456789"
+_EDGES = {" ".join(edges): edges for edges in product(LABELS, LABELS, LABELS, LABELS)}
+_MAX_SPELLINGS = 100_000
 _USE_LABELS = f"use one of {' '.join(LABELS)}"
 _TIDY_PROBLEM = (
     r"\s*([1-9][0-9]{0,%d})" + "".join(rf"\s+({number} ...........)" for number in _IDS) + r"(?=\s)"
@@ -28,18 +30,17 @@ class _Pieces(dict[str, Piece]):
     """Pieces by the text that spells them. Text that spells none is a KeyError."""
 
     def __missing__(self, text: str) -> Piece:
-        piece_id, *labels = text.upper().split()
-        if len(labels) != 4:
+        edges = _EDGES.get(text[2:])
+        if edges is not None and text[1] == " ":
+            piece = self[text] = Piece(text[0], edges)
+            return piece
+        tidy = " ".join(text.upper().split())
+        if tidy == text:
             raise KeyError(text)
-        piece = _piece(piece_id, *[LABELS[label] for label in labels])
-        if len(self) < 100_000:
+        piece = self[tidy]
+        if len(self) < _MAX_SPELLINGS:
             self[text] = piece
         return piece
-
-
-@lru_cache(maxsize=len(_IDS) * len(LABELS) ** 4)
-def _piece(piece_id: str, top: str, right: str, bottom: str, left: str) -> Piece:
-    return Piece(piece_id, (top, right, bottom, left))
 
 
 @dataclass(slots=True)
@@ -67,7 +68,7 @@ class _JudgeReader:
             if self.draft is None and self._read_tidy_problems():
                 continue
             line = cursor.line()
-            if text := cursor.take(_WHOLE_PIECE):
+            if self.draft and (text := cursor.take(_WHOLE_PIECE)):
                 self._add_piece(self.pieces[text], line)
                 continue
             word = cursor.take(_WORD)
@@ -183,7 +184,7 @@ def _judge_rules(rules: Rules, found: Collector) -> Rules:
         raise InputError(f"the labels of judge text are longer than {found.max_label_length} character")
     if {rules.rows, rules.cols} - {None, 3}:
         raise InputError("judge text is always 3×3: leave out rows and cols")
-    pairs = PAIRS if rules.pairs is None else checked_pairs(map(_option_label, pair) for pair in rules.pairs)
+    pairs = _PAIRS if rules.pairs is None else checked_pairs(map(_option_label, pair) for pair in rules.pairs)
     border = None if rules.border is None else _option_label(rules.border)
     return replace(rules, pairs=pairs, border=border)
 

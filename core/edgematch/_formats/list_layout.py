@@ -37,7 +37,8 @@ def find_layout(top: list[Row], remarks: list[Row], rules: Rules, found: Collect
     """`top` is the whole list, or more rows than one puzzle can have."""
     top = _one_piece_a_row([row for row in top if not _SEPARATOR_LINE.fullmatch(row.text)])
     if not top:
-        found.refuse("the input is empty: it holds no pieces")
+        cause = "holds only comments: a # at the start of a line makes one" if remarks else "is empty"
+        found.refuse(f"there are no pieces: the input {cause}")
     layout = _under_header(top, rules, found) or _without_header(top, rules)
     _check_titles(layout, found)
     if layout.header is None:
@@ -77,11 +78,18 @@ def _under_header(top: list[Row], rules: Rules, found: Collector) -> Layout | No
         if width == columns.width + 1 and columns.id is None:  # the id column has no name
             puzzle = None if columns.puzzle is None else columns.puzzle + 1
             columns = Columns(tuple(side + 1 for side in columns.sides), 0, puzzle, columns.ignored)
-        elif columns.puzzle is None and width < columns.needed and stated_order(row.text):
-            if columns.ignored or not re.match(r"(?i)\W*(id|piece|tile|card|no|nr)\W*\b", row.text):
-                continue  # a sentence about the sides
+        elif columns.puzzle is None and width < columns.needed and _is_sentence(row.text, columns):
+            continue
+        if count_sides(unmasked(row.text)) == 0:
+            found.note(f"read line {row.line} as a header that names the sides by their initials")
         return Layout(splitter, columns, row, top[:at], rest)
     return None
+
+
+def _is_sentence(text: str, columns: Columns) -> bool:
+    """Words such as "Order: top right bottom left" give the order of the sides, but name no column."""
+    names_ids = re.match(r"(?i)\W*(id|piece|tile|card|no|nr)\b", text) and not columns.ignored
+    return stated_order(text) is not None and not names_ids
 
 
 def _header(row: Row, rows_below: int, rules: Rules, found: Collector) -> Columns | None:
@@ -141,13 +149,23 @@ def _is_numbered_in_turn(fields: list[list[str]], at: int) -> bool:
 
 
 def _shows_labels(row: Row, below: list[list[str]], splitter: Splitter) -> bool:
+    look = str.lower if splitter.separator == WORD else _look
     labels = {label for fields in below if len(fields) >= 4 for label in fields[-4:]}
+    looks = {look(label[:100]) for label in labels}
     words = filled(splitter.fields(row.text[:1000]))
     if len(words) == 1:
         words = filled(re.split(r"[\s,;|]+", words[0]))
     if splitter.separator == WORD and len(words) in (1, 2):
         words = list(words[-1])
-    return len(words) > 1 and 2 * sum(word in labels for word in words[-4:]) > len(words[-4:])
+    return len(words) > 1 and 2 * sum(look(word) in looks for word in words[-4:]) > len(words[-4:])
+
+
+def _look(label: str) -> str:
+    """What labels of one kind share: 3 looks like -12, b like Y and owl/head like cat/tail; words differ."""
+    if len(label) > 2 and label.replace(" ", "").isalpha():
+        return label.lower()
+    look = re.sub(r"[^\W\d_]", "a", re.sub(r"\d+", "9", label.lstrip("+-")))
+    return re.sub("a{3,}", "aaa", look)
 
 
 def _fills(count: int, rules: Rules) -> bool:

@@ -18,6 +18,7 @@ from edgematch._puzzle import Piece, checked_text
 _TOP_ROWS = MAX_PIECES + 50
 _MAX_ROW_LENGTH = 4000
 _STRAY_QUOTE = re.compile("^'|\"")
+_NUMBER_IN_BRACKETS = re.compile(r"\(\d+\)")
 _STRIPPED = "; if curl -d stripped the line ends, use --data-binary"
 
 
@@ -86,6 +87,10 @@ def _fields(text: str, layout: Layout) -> list[str]:
     fields = splitter.fields(text)
     if splitter.separator == "\t" and not columns.ignored:
         fields = filled(fields)  # tabs that line the columns up
+    if columns.ignored and _indent(text, splitter.separator) != _indent(
+        layout.pieces[0].text, splitter.separator
+    ):
+        raise InputError("this line and the first piece start in different columns: is a cell empty?")
     if columns.needed <= len(fields) <= columns.width and not splitter.is_foreign(text):
         return fields
     expected = f"4 labels {splitter.describe()}"
@@ -105,10 +110,18 @@ def _fields(text: str, layout: Layout) -> list[str]:
     raise InputError(f"expected {expected}, but found {quoted(unmasked(text).strip())}; {has}")
 
 
+def _indent(text: str, separator: str) -> int:
+    return 0 if separator in (" ", WORD) else text.count(separator, 0, len(text) - len(text.lstrip(" \t,;|")))
+
+
 def _piece(piece_id: str, labels: list[str], number: int, line: int, found: Collector) -> Piece:
     for text in (piece_id, *labels):
         if _STRAY_QUOTE.search(text):
             raise InputError(f"{quoted(unmasked(text))} has a quote that is not closed")
+        if _NUMBER_IN_BRACKETS.fullmatch(unmasked(text)):
+            raise InputError(
+                f"{unmasked(text)[:20]} may be a negative number: write it with a sign, not brackets"
+            )
     labels = by_their_keys([re.sub(" {2,}", " ", label) if "  " in label else label for label in labels])
     return found.piece(unmasked(piece_id), [unmasked(label) for label in labels], number, line)
 

@@ -20,6 +20,7 @@ _MAX_PADDING = 1_500_000
 
 # Decoded text holds no surrogates, so they are free to stand for masked characters.
 _MASK = {ord(character): 0xD800 + ord(character) for character in " \t,;|[](){}#=:/*-.\"'`"}
+_BRACKET_MASK = {code: _MASK[code] for code in b"()"}
 _UNMASK = {mask: code for code, mask in _MASK.items()}
 _PLAIN = str.maketrans(
     dict.fromkeys(DOUBLE_QUOTES, '"')
@@ -27,10 +28,11 @@ _PLAIN = str.maketrans(
     | dict.fromkeys(MINUS_SIGNS, "-")
     | dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
     | dict.fromkeys(INVISIBLE, "")
-    | {"\uff0c": ",", "\u3001": ",", "\uff1b": ";"}
+    | {chr(0xFEE0 + code): chr(code) for code in range(ord("!"), ord("~") + 1)}  # full-width forms
+    | {"\u3001": ","}
 )
 
-_SYNTAX = re.compile(r"[][(){}#=\"'`]|//|/\*|--|^\s*values\s*$", re.IGNORECASE)
+_SYNTAX = re.compile(r"[][(){}#=\"'`]|//|/\*|--|:-+:|^\s*values\s*$", re.IGNORECASE)
 _QUOTED = re.compile(
     r"""(?<![\w"'`])(?:"(?:[^"\\]|""|\\.){0,400}"|'(?:[^']|''){0,400}'|`[^`]{1,400}`)(?![\w"'`])"""
 )
@@ -38,17 +40,18 @@ _LONG_QUOTE = re.compile(r"(?:\"\"\"|''')\\?|`;?$")
 # Not a colour such as #ff0000, and not the # that heads a column of ids.
 _COMMENT = re.compile(
     r"(?<![^\s,;)\]}])(?:#(?!(?:[0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})\b| ?[,;|]\s?\w)|//|```)"
-    r"|^\s*+--(?= [^-])|(?<=[,;)]) ++-- "
+    r"|(?:(?<=\))|(?<=\)[,;])) ++-- "
 )
 _NUMBER_SIGN = re.compile(r"^(\s*+(?:piece|tile|card) )#(?=\d)", re.IGNORECASE)
 _BLOCK_COMMENT = re.compile(r"/\*.{0,200}?\*/")
-_RULE = re.compile(r"(?=.*(?:---|===|-\|-|- \| :?-))[-=+|: ]{5,}|---|===")
+_RULE = re.compile(r"(?=.*(?:---|===|:-|-:))[-=+|: ]{5,}|---|===")
 _SQL = re.compile(r"^\s*+insert\s++into\s++[^\s(]++|\bvalues\s*+(?=\(|$)", re.IGNORECASE)
 _NAMED_PIECE = re.compile(r"\s*+\w++\s*+=\s*+[\[({](?:[^][(){},]*+,){3}[^][(){},]*+[\])}][\s,;]*+")
 _ASSIGNMENT = re.compile(r"^[^=(){}]{1,200}(?:=|<-)\s*+(?=[\w.:!<> ]{0,60}(?:[\[({]|\"\"\"|'''|`)|$)")
 _BEFORE_OPENING = re.compile(r"^[\w :]++(?=[\[({\s]++$)")
 _CALL = re.compile(r"(?<![\w.:!<>])(?:new )?[^\W\d][\w.:!<>]*+(?:\[\])*+(?=[\[({])")
 _MARK_IN_BRACKETS = re.compile(r"(?<=\w)\(\w++\)")
+_NUMBER_IN_BRACKETS = re.compile(r"(?<=[^\s,;])[\s,;]{1,9}\(\d++\)")
 _BRACKET = re.compile(r"([][(){}])")
 _FIELD = re.compile(r"[^\s,;]+")
 _FILLER = " \t,;|"
@@ -175,5 +178,7 @@ def _without_code(text: str) -> str:
     if not _BRACKET.search(text):
         return text
     if text.count("(") > 2 and len(_MARK_IN_BRACKETS.findall(text)) in (3, 4):
-        text = _MARK_IN_BRACKETS.sub(lambda mark: mark[0].translate(_MASK), text)
+        text = _MARK_IN_BRACKETS.sub(lambda mark: mark[0].translate(_BRACKET_MASK), text)
+    # Kept, to be refused as a label: spreadsheets write -4 as (4).
+    text = _NUMBER_IN_BRACKETS.sub(lambda number: number[0].translate(_BRACKET_MASK), text)
     return _CALL.sub("", _BEFORE_OPENING.sub("", text))

@@ -54,6 +54,9 @@ def checked_rules(options: Options, max_label_length: int) -> Rules:
         pairs = checked_pairs(_split(options.pairs) if isinstance(options.pairs, str) else options.pairs)
         if options.match == ("equal" if pairs else "halves"):
             raise InputError(f"match={options.match} contradicts the pairs given: leave one of them out")
+        for pair in pairs:
+            for label in pair:
+                checked_text(label, "a label of the pairs", max_label_length)
     border = options.border
     return Rules(
         rows=None if options.rows is None else checked_count(options.rows, "rows"),

@@ -18,7 +18,7 @@ def work_out_pairs(places: Mapping[str, Place], halves: bool, note: Callable[[st
     if rule is None:
         if halves and places:
             raise InputError(
-                f"match=halves, but the labels {_some(places)} show no halves: give pairs, as in pairs=1:9,2:8"
+                f"match=halves, but the labels {_some(places)} show no halves: give pairs=1:9,2:8,..."
             )
         _note_plain(places, note)
         return []
@@ -95,10 +95,10 @@ def _refuse_strays(rule: Rule, places: Mapping[str, Place], strays: set[str]) ->
         return
     pairs = [pair for pair in _pairs(rule) if strays.isdisjoint(pair)]
     fix = (
-        f"Correct it if it is a typo; else give pairs (pairs={_examples(pairs)}), border if it marks the rim, "
-        "match=halves to keep the halves, or match=equal if all are plain colours"
+        f"Correct it if it is a typo; else give pairs (pairs={_examples(pairs)}), "
+        "border if it marks the rim, match=halves for a mix, or match=equal if all are plain colours"
     )
-    faults = []
+    faults: list[Fault] = []
     for label in nsmallest(MAX_FAULTS, strays, key=lambda label: (places[label][0], label)):
         kind = "has no other half" if label in rule.other else "is no half"
         cause = f"the label {quoted(label)} {kind}, but other labels are halves, paired by {rule.name}"

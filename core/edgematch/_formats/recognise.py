@@ -1,6 +1,7 @@
 """Tells the format from the start of the input, and moves past the title of judge text or JSON."""
 
 import re
+from itertools import islice
 from typing import Literal
 
 from edgematch._formats.collector import Collector
@@ -66,7 +67,7 @@ def _json_start(head: str, first_object: int) -> int:
 
 
 def _judge_start(head: str) -> int | None:
-    for number in _LONE_NUMBER.finditer(head):
+    for number in islice(_LONE_NUMBER.finditer(head), 100):
         if _are_judge_pieces(head[number.end() : number.end() + 1000].upper().split()[:45]):
             start = number.start()
             break
