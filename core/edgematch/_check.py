@@ -1,6 +1,7 @@
 """The special judge: any valid solution is right, not only the one that we would print."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from time import monotonic
 from typing import Literal, NamedTuple
@@ -12,8 +13,9 @@ from edgematch._formats.answers import (
     Cell,
     Words,
     cells_of,
+    every_reading,
     fields_of,
-    other_readings,
+    has_spaces,
     split_answers,
 )
 from edgematch._formats.text import decode
@@ -48,6 +50,20 @@ class Finding(NamedTuple):
     reason: str | None = None
 
 
+@dataclass(slots=True)
+class _Budget:
+    """The seconds left for searching. Reading a long output spends none of them."""
+
+    seconds: float
+
+    @contextmanager
+    def spending(self) -> Iterator[float]:
+        """Gives the deadline."""
+        deadline = monotonic() + self.seconds
+        yield deadline
+        self.seconds = deadline - monotonic()
+
+
 def check(
     input: str | bytes | Iterable[Problem],
     output: str | bytes,
@@ -56,8 +72,8 @@ def check(
 ) -> Report:
     """Judges `output`, in judge text, as the answer to `input`: problems, or anything that `read` takes.
 
-    Only a "No Solution" needs a search. One that is not verified within `time_limit` seconds, counted over
-    the whole call, is not accepted.
+    A "No Solution" needs a search. All searches share `time_limit` seconds, and a claim that is not verified
+    by then is not accepted.
     """
     problems = read(input) if isinstance(input, str | bytes) else list(input)
     return check_problems(problems, output, time_limit=time_limit)
@@ -72,7 +88,7 @@ def check_problems(problems: Sequence[Problem], output: str | bytes, *, time_lim
 
 
 def findings(problems: Sequence[Problem], output: str | bytes, time_limit: float | None) -> Iterator[Finding]:
-    deadline = float("inf") if time_limit is None else monotonic() + checked_time_limit(time_limit)
+    budget = _Budget(float("inf") if time_limit is None else checked_time_limit(time_limit))
     try:
         words = tuple(decode(output).split())
     except InputError as error:
@@ -83,10 +99,10 @@ def findings(problems: Sequence[Problem], output: str | bytes, time_limit: float
         return
     names = {problem.name for problem in problems}
     for answer in split_answers(problems, words):
-        yield Finding(answer.name[:200], *_judge(answer, names, deadline))
+        yield Finding(answer.name[:200], *_judge(answer, names, budget))
 
 
-def _judge(answer: Answer, names: set[str], deadline: float) -> tuple[Grade, str | None]:
+def _judge(answer: Answer, names: set[str], budget: _Budget) -> tuple[Grade, str | None]:
     name, puzzle, words = answer
     if words is None:
         return "malformed", "missing: the output has no answer to this problem in its place"
@@ -100,13 +116,14 @@ def _judge(answer: Answer, names: set[str], deadline: float) -> tuple[Grade, str
             return "malformed", "extra: this problem is answered twice, or out of order"
         return "malformed", "extra: the input has no such problem"
     if words == NO_SOLUTION:
-        return _judge_no_solution(puzzle, deadline)
-    return _judge_solution(puzzle, words, deadline)
+        return _judge_no_solution(puzzle, budget)
+    return _judge_solution(puzzle, words, budget)
 
 
-def _judge_no_solution(puzzle: Puzzle, deadline: float) -> tuple[Grade, str | None]:
-    remaining = deadline - monotonic()
-    outcome = first_board(puzzle, remaining)[0] if remaining > 0 else "unknown"
+def _judge_no_solution(puzzle: Puzzle, budget: _Budget) -> tuple[Grade, str | None]:
+    with budget.spending() as deadline:
+        remaining = deadline - monotonic()
+        outcome = first_board(puzzle, remaining)[0] if remaining > 0 else "unknown"
     if outcome == "solved":
         return "wrong", 'the answer is "No Solution", but the puzzle has a solution'
     if outcome == "unknown":
@@ -114,7 +131,7 @@ def _judge_no_solution(puzzle: Puzzle, deadline: float) -> tuple[Grade, str | No
     return "accepted", None
 
 
-def _judge_solution(puzzle: Puzzle, words: Words, deadline: float) -> tuple[Grade, str | None]:
+def _judge_solution(puzzle: Puzzle, words: Words, budget: _Budget) -> tuple[Grade, str | None]:
     fields, wanted = fields_of(puzzle, words), 5 * len(puzzle.pieces)
     grade: Grade = "wrong"
     if len(fields) == wanted:
@@ -123,9 +140,19 @@ def _judge_solution(puzzle: Puzzle, words: Words, deadline: float) -> tuple[Grad
         found = len(fields) if len(fields) < wanted else "more"
         grade = "malformed"
         reason = f'expected "No Solution" or the {wanted} labels and ids of a full board, but found {found}'
-    readings = other_readings(puzzle, words, lambda: monotonic() > deadline)
-    if reason is None or any(not any(_mistakes(puzzle, cells)) for cells in readings):
+    if reason is None:
         return "accepted", None
+    if has_spaces(puzzle):
+        with budget.spending() as deadline:
+            readings = every_reading(puzzle, words, lambda: monotonic() > deadline)
+            fits = any(not any(_mistakes(puzzle, cells)) for cells in readings)
+        if fits:
+            return "accepted", None
+        if budget.seconds <= 0:
+            return (
+                "unverified",
+                f"{reason}; the time limit passed before other ways to split labels were tried",
+            )
     return grade, reason
 
 
@@ -163,9 +190,9 @@ def _misfits(puzzle: Puzzle, cells: Sequence[Cell]) -> Iterator[str]:
     partner = partners(puzzle.pairs)
     for cell, (_, shown) in enumerate(cells):
         row, col = divmod(cell, puzzle.cols)
-        outer = {TOP: row == 0, RIGHT: col == puzzle.cols - 1, BOTTOM: row == puzzle.rows - 1, LEFT: col == 0}
-        for side, label in enumerate(shown):
-            if outer[side] and puzzle.border not in (None, label):
+        outer = (row == 0, col == puzzle.cols - 1, row == puzzle.rows - 1, col == 0)
+        for side, label in () if puzzle.border is None else enumerate(shown):
+            if outer[side] and label != puzzle.border:
                 yield f"{_edge(puzzle, cell, side, label)} is not the border label {quoted(puzzle.border)}"
         for side, facing, neighbour in ((RIGHT, LEFT, cell + 1), (BOTTOM, TOP, cell + puzzle.cols)):
             label = shown[side]

@@ -113,7 +113,7 @@ def test_an_unknown_problem_is_named_and_the_rest_are_printed(edgematch, endless
         (["no-such-file"], "cannot read no-such-file"),
         ([SAMPLE, "--time-limit", "nan"], "--time-limit"),
         ([SAMPLE, "--problem", "4"], "no problem named '4'"),
-        ([SAMPLE, "\x1b[2J"], r"\x1b[2J"),
+        ([SAMPLE, "\x1b]0;title"], r"\x1b]0;title"),
         (["[bold]\x1b[2J"], r"[bold]\x1b[2J"),
     ],
 )

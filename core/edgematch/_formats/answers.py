@@ -55,8 +55,15 @@ def split_answers(problems: Sequence[Problem], words: Words) -> Iterator[Answer]
         yield Answer(name, puzzle, words[start:at])
 
 
+def has_spaces(puzzle: Puzzle) -> bool:
+    text = "".join(_fields(puzzle))
+    return text.split() != [text]
+
+
 def fields_of(puzzle: Puzzle, words: Words) -> Sequence[str]:
     """Joins the words that make one of the puzzle's labels or ids, the longest first."""
+    if not has_spaces(puzzle):
+        return words
     known = {_words(field): field for field in set(_fields(puzzle))}
     lengths = sorted(set(map(len, known)), reverse=True)
     fields: list[str] = []
@@ -81,13 +88,8 @@ def cells_of(puzzle: Puzzle, fields: Sequence[str]) -> list[Cell]:
     return cells
 
 
-def other_readings(puzzle: Puzzle, words: Words, interrupted: Callable[[], bool]) -> Iterator[list[Cell]]:
-    """Every way to read the words as the puzzle's own pieces.
-
-    Only fields with spaces in them leave a choice: "dark red" may be one label or two.
-    """
-    if all(field.split() == [field] for field in _fields(puzzle)):
-        return
+def every_reading(puzzle: Puzzle, words: Words, interrupted: Callable[[], bool]) -> Iterator[list[Cell]]:
+    """Every way to read the words as the puzzle's own pieces, when "dark red" may be one label or two."""
     longest = max(len(field.split()) for field in _fields(puzzle))
     looks = dict.fromkeys(
         Cell(id_, turned(edges, turns)) for id_, edges in puzzle.pieces for turns in range(4)
