@@ -6,7 +6,7 @@ python3 textbook.py < judge-input      prints puzzles, solutions and microsecond
 import sys
 import time
 
-LABELS = {label: code for code, label in enumerate("BL BR CL CR KL KR PL PR".split())}
+LABELS = {label: code for code, label in enumerate(["BL", "BR", "CL", "CR", "KL", "KR", "PL", "PR"])}
 TOP, RIGHT, BOTTOM, LEFT = range(4)
 CENTRE = 4
 

@@ -56,7 +56,7 @@ ctypedef fused Tiles:
 cdef struct Step:
     int cell
     int outer_sides  # one bit a side; none without a border
-    int outer_count
+    bint on_rim
     int neighbours[2]  # filled cells; the cell past the board's end stands in for a missing one
     int sides[2]  # the side of each that faces this cell
     int before_turn[4]  # where this cell's piece lay before each turn of the board
@@ -67,7 +67,8 @@ cdef struct Search:
     int turns  # of a piece: 4, or 1 if pieces may not turn
     int board_turn  # the least turn of the whole board that gives the same solution; 4 if none does
     int border  # the label, or -1
-    int spare_borders
+    int spare_borders  # edges that show it, beyond those that the rim needs
+    int spare_pieces  # the same for pieces
     int label_count
     int partner[MAX_TILES]  # by label; -1 if no piece shows it
     uint16_t edges[MAX_TILES][4]
@@ -128,7 +129,7 @@ def search(puzzle, size_t wanted, interrupted):
 
 # The search itself. Each function returns True when the search must stop.
 
-cdef bint fill(Search* s, int depth, Tiles candidates, Tiles unused, int spare_borders) noexcept nogil:
+cdef bint fill(Search* s, int depth, Tiles candidates, Tiles unused, int spare_pieces) noexcept nogil:
     cdef int width = sizeof(Tiles) // 8, word, at, tile, spare
     cdef Step* step = &s.steps[depth]
     cdef Step* after = step + 1
@@ -161,7 +162,7 @@ cdef bint fill(Search* s, int depth, Tiles candidates, Tiles unused, int spare_b
                 fitting.words[at] = rest.words[at] & allowed.words[at] & first.words[at] & second.words[at]
                 any_fits |= fitting.words[at]
             if any_fits:
-                spare = spare_borders + step.outer_count - s.borders[tile >> 2]
+                spare = spare_pieces + step.on_rim - (s.borders[tile >> 2] > 0)
                 if spare >= 0 and fill(s, depth + 1, fitting, rest, spare):
                     return True
     return False
@@ -191,7 +192,7 @@ cdef bint fill_first(Search* s, Tiles unused) noexcept nogil:
         for tile in range(4 * piece, 4 * piece + (s.board_turn if at_centre else 4)):
             if has(allowed, tile):
                 add(&only, tile)
-        if fill(s, 0, only, unused, s.spare_borders):
+        if fill(s, 0, only, unused, s.spare_pieces):
             return True
         other = piece
         while images:
@@ -304,11 +305,13 @@ cdef int run(Search* s, Tiles* width) except -1:
 
 
 cdef bint suits_rim(Search* s, int tile, Step* step) noexcept:
-    cdef int side
+    cdef int side, facing_in = s.borders[tile // 4]
     for side in range(4):
-        if step.outer_sides >> side & 1 and s.edges[tile][side] != s.border:
-            return False
-    return s.borders[tile // 4] - step.outer_count <= s.spare_borders
+        if step.outer_sides >> side & 1:
+            if s.edges[tile][side] != s.border:
+                return False
+            facing_in -= 1
+    return facing_in <= s.spare_borders
 
 
 cdef int number_labels(Search* s, puzzle) except -1:
@@ -333,12 +336,14 @@ cdef int number_labels(Search* s, puzzle) except -1:
             s.partner[other] = one
 
     s.border = numbers.get(puzzle.border, -1)
-    s.spare_borders = 0
+    s.spare_borders = 0 if puzzle.border is None else -2 * (puzzle.rows + puzzle.cols)
+    s.spare_pieces = 0
     for piece in range(s.size):
         s.borders[piece] = 0
         for side in range(4):
             s.borders[piece] += s.edges[4 * piece][side] == s.border
-        s.spare_borders += s.borders[piece] - s.steps[piece].outer_count
+        s.spare_borders += s.borders[piece]
+        s.spare_pieces += (s.borders[piece] > 0) - s.steps[piece].on_rim
     return 0
 
 
@@ -393,7 +398,7 @@ cdef class Route:
             self.steps[depth] = Step(
                 cell=cell,
                 outer_sides=sum([1 << side for side in outer_sides]) if bordered else 0,
-                outer_count=len(outer_sides) if bordered else 0,
+                on_rim=bordered and len(outer_sides) > 0,
                 neighbours=[facing[0][0], facing[1][0]],
                 sides=[facing[0][1], facing[1][1]],
                 before_turn=[cells_before_turn(rows, cols, turns)[cell] for turns in range(4)],

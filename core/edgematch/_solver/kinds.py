@@ -8,7 +8,7 @@ Nine pieces of one kind can give 92,897,280 solutions that all look the same. So
 for each way that a solution can look, and its variants are counted and made here, by arithmetic.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from math import factorial, prod
 
 from edgematch._puzzle import Edges, Puzzle, turned
@@ -28,11 +28,11 @@ class Kinds:
         self.kind = [self.look[4 * index] // 4 for index in range(len(puzzle.pieces))]
         # The ways to swap identical pieces and to turn symmetric ones in their cells.
         self._rearrangements = prod(
-            factorial(count) * len(self._turns_showing(kind, 4 * kind)) ** count
+            factorial(count) * sum(self.look[4 * kind + turns] == 4 * kind for turns in self.turns) ** count
             for kind, count in Counter(self.kind).items()
         )
 
-    def looks(self, board: Board) -> list[int]:
+    def _looks(self, board: Board) -> list[int]:
         return [self.look[tile] for tile in board]
 
     def count_variants(self, board: Board) -> int:
@@ -45,36 +45,38 @@ class Kinds:
         # A board that looks the same after a turn would give each solution once for each such turn.
         # Limiting how far one piece turns leaves one of them.
         reach = 4 // self._symmetry(board)
-        free = list(range(len(board)))
+        free: defaultdict[int, list[int]] = defaultdict(list)
+        for cell, tile in enumerate(board):
+            free[self.kind[tile // 4]].append(cell)
         variant = list(board)
+        # `number` has a digit for each piece, which says which free cell of its kind it takes, and how.
         for tile in board:
-            piece = tile // 4
-            places = [
-                (cell, turns)
-                for cell in free
-                if self.kind[board[cell] // 4] == self.kind[piece]
-                for turns in self._turns_showing(piece, self.look[board[cell]])
-                if (turns - tile) % 4 < reach
-            ]
-            places.sort(key=lambda place: (place[0], (place[1] - tile) % 4))
+            cells = free[self.kind[tile // 4]]
+            if reach == 4:
+                number, at = divmod(number, len(cells))
+                places = self._places(tile, cells[at], board, reach)
+            else:
+                places = [place for cell in cells for place in self._places(tile, cell, board, reach)]
             number, choice = divmod(number, len(places))
             cell, turns = places[choice]
-            variant[cell] = 4 * piece + turns
-            free.remove(cell)
+            variant[cell] = tile - tile % 4 + turns
+            cells.remove(cell)
             reach = 4
         return _centre_unturned(self.puzzle, variant)
 
-    def _turns_showing(self, piece: int, look: int) -> list[int]:
-        return [turns for turns in self.turns if self.look[4 * piece + turns] == look]
+    def _places(self, tile: int, cell: int, board: Board, reach: int) -> list[tuple[int, int]]:
+        """The turns, less than `reach` past its own, in which a tile's piece looks like the one in `cell`."""
+        look, unturned = self.look[board[cell]], tile - tile % 4
+        turns = ((tile + more) % 4 for more in self.turns[:reach])
+        return [(cell, each) for each in turns if self.look[unturned + each] == look]
 
     def _symmetry(self, board: Board) -> int:
         """In how many of its turns the board looks as it does now: 1, 2 or 4."""
         if self._rearrangements == 1:
             return 1
-        looks = self.looks(board)
-        return sum(
-            self.looks(turn_board(self.puzzle, board, turns)) == looks for turns in board_turns(self.puzzle)
-        )
+        looks = self._looks(board)
+        others = (turn_board(self.puzzle, board, turns) for turns in board_turns(self.puzzle)[1:])
+        return 1 + sum(self._looks(other) == looks for other in others)
 
 
 def _centre_unturned(puzzle: Puzzle, board: Board) -> Board:

@@ -20,7 +20,7 @@ def search(puzzle: Puzzle, wanted: int, interrupted: Callable[[], bool]) -> tupl
     state = _Search(puzzle, interrupted)
     tiles = array("H")
     solution_count = 0
-    for found, board in enumerate(state.fill(0, state.spare_borders), 1):
+    for found, board in enumerate(state.fill(0, state.spare_pieces), 1):
         tiles.extend(board)
         solution_count += state.kinds.count_variants(board)
         if found == wanted:
@@ -57,11 +57,11 @@ class _Search:
             cells_before_turn(puzzle.rows, puzzle.cols, turns)[self.steps[0].cell]
             for turns in board_turns(puzzle)[1:]
         }
-        self.borders = [piece.edges.count(puzzle.border) for piece in puzzle.pieces]
-        rim = 0 if puzzle.border is None else 2 * (puzzle.rows + puzzle.cols)
-        self.spare_borders = sum(self.borders) - rim
+        self.has_border = [puzzle.border in piece.edges for piece in puzzle.pieces]
+        self.on_rim = [puzzle.border is not None and bool(step.outer_sides) for step in self.steps]
+        self.spare_pieces = sum(self.has_border) - sum(self.on_rim)
 
-    def fill(self, depth: int, spare_borders: int) -> Iterator[Board]:
+    def fill(self, depth: int, spare_pieces: int) -> Iterator[Board]:
         if depth == len(self.steps):
             if self._is_least_turn():
                 yield self.board
@@ -70,14 +70,13 @@ class _Search:
         if self.cells_visited % _CELLS_BETWEEN_POLLS == 0 and self.interrupted():
             self.stopped = True
         step = self.steps[depth]
-        on_rim = 0 if self.puzzle.border is None else len(step.outer_sides)
         for tile in sorted(self._fitting(step)):
             if self.stopped:
                 return
             piece = tile // 4
             stack = self.stacks[self.kinds.kind[piece]]
-            # Border labels that face inwards are lost to the rim, which must have enough left.
-            spare = spare_borders + on_rim - self.borders[piece]
+            # A piece with the border label may lie inside only while the rim has enough of them left.
+            spare = spare_pieces + self.on_rim[depth] - self.has_border[piece]
             if stack and stack[-1] == piece and spare >= 0 and self._may_be_least_turn(depth, tile):
                 self.board[step.cell] = tile
                 stack.pop()

@@ -37,8 +37,9 @@ def celery_app(broker_url: str | None) -> Celery:
     app.conf.update(
         broker_url=broker_url or "memory://",
         broker_transport_options=_REDIS_OPTIONS if broker_url else _MEMORY_OPTIONS,
-        broker_connection_max_retries=None,
-        broker_connection_retry_on_startup=True,
+        # Celery's own pauses between tries grow to half a minute, so `Slot` does the reconnecting.
+        broker_connection_retry=False,
+        broker_connection_retry_on_startup=False,
         accept_content=["json"],
         task_ignore_result=True,
         task_publish_retry=False,

@@ -12,7 +12,7 @@ import structlog
 from edgematch_service.errors import UnavailableError
 from edgematch_service.runtime import Runtime
 from edgematch_service.store.tasks import Queue
-from edgematch_service.worker.messages import RUN_TASK, celery_app
+from edgematch_service.worker.messages import RUN_TASK, celery_app, ping
 from edgematch_service.worker.run import run_next_task
 
 log = structlog.get_logger()
@@ -47,15 +47,23 @@ class Slot:
             self._on_message()
 
         app.set_current()
-        app.WorkController(
-            pool_cls="solo",
-            concurrency=1,
-            queues=[self._queue],
-            use_eventloop=False,
-            without_gossip=True,
-            without_heartbeat=True,
-            without_mingle=True,
-        ).start()
+        while not self._shutdown.is_set():
+            try:
+                ping(self._runtime.celery)
+            except UnavailableError:
+                self._shutdown.wait(_PAUSE_SECONDS)
+                continue
+            # This returns when the broker is lost, which Celery logs.
+            app.WorkController(
+                pool_cls="solo",
+                concurrency=1,
+                queues=[self._queue],
+                use_eventloop=False,
+                without_gossip=True,
+                without_heartbeat=True,
+                without_mingle=True,
+            ).start()
+            self._shutdown.wait(_PAUSE_SECONDS)
 
     def _on_message(self) -> None:
         with self._busy:

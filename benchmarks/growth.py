@@ -1,0 +1,184 @@
+"""Memory and response times as the batch, the crowd and the store grow."""
+
+import http.client
+import json
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from statistics import median, quantiles
+
+import psutil
+
+import edgematch
+from benchmarks.baselines import PROBLEMS, Bench
+from benchmarks.deployments import deployed, solve_batch
+from benchmarks.report import agree, duration, row, timed
+from tests.harness.puzzles import endless, judge_input, named
+from tests.harness.service import Service
+
+_WAITERS = 500
+_LARGEST_BATCH = 200_000
+_LARGEST_BODY = 64 * 2**20
+
+
+def under_pressure(bench: Bench) -> None:
+    with deployed(bench) as (service, _):
+        held = [service.submit(endless(seed), time_limit=3600) for seed in range(10)]
+        body = _largest_json()
+        with _waiting_clients(service, held), _peak_megabytes(service) as peak, ThreadPoolExecutor(1) as pool:
+            submit, times = pool.submit(service.submit, body), []
+            while not submit.done():
+                times.append(timed(service.get, held[0])[0])
+                time.sleep(0.01)
+        p99 = quantiles(times, n=100, method="inclusive")[-1]
+        row(
+            "Status, p99, with 500 clients waiting and a 64 MiB submit",
+            duration(p99),
+            "",
+            "under 250 ms",
+            p99 < 0.25,
+        )
+        row(
+            "API memory while it takes 200,000 problems in 64 MiB",
+            f"{peak[0]:.0f} MB",
+            "",
+            "under 500 MB",
+            peak[0] < 500,
+        )
+        for batch in held:
+            service.client.post(f"{batch}/cancel")
+
+        large = submit.result()
+        smaller, _ = solve_batch(service, bench.text(20_000))
+        while service.get(large, wait=60)["finished_at"] is None:
+            pass
+        peaks = [_download_peak(service, batch) for batch in (smaller, large)]
+        measured = f"{peaks[1]:.0f} MB against {peaks[0]:.0f} MB"
+        row(
+            "API memory in a download, 200,000 results against 20,000",
+            measured,
+            f"{peaks[1] / peaks[0]:.2f}×",
+            "constant",
+        )
+
+
+def _largest_json() -> bytes:
+    """As many problems as a batch may have, with names that bring it just under the largest body."""
+    problems = edgematch.read(judge_input(_LARGEST_BATCH, seed=3))
+    pieces = [
+        json.dumps([each.edges for each in problem.puzzle.pieces], separators=(",", ":"))
+        for problem in problems
+    ]
+    width = _LARGEST_BODY // _LARGEST_BATCH - len(pieces[0]) - len('{"name":"","pieces":}\n')
+    return "".join(f'{{"name":"{at:0{width}}","pieces":{each}}}\n' for at, each in enumerate(pieces)).encode()
+
+
+def _download_peak(service: Service, batch: str) -> float:
+    service.restart()
+    with (
+        _peak_megabytes(service) as peak,
+        service.client.stream("GET", f"{batch}/results?format=ndjson") as reply,
+    ):
+        lines = sum(chunk.count(b"\n") for chunk in reply.iter_bytes())
+    agree("the download", lines, service.get(batch)["total"])
+    return peak[0]
+
+
+@contextmanager
+def _waiting_clients(service: Service, batches: list[str]) -> Iterator[None]:
+    with ExitStack() as stack:
+        for at in range(_WAITERS):
+            connection = stack.enter_context(closing(http.client.HTTPConnection("127.0.0.1", service.port)))
+            connection.request("GET", f"{batches[at % len(batches)]}?wait=60")
+        # Requests are taken in order, so the others are waiting once this one is answered.
+        service.get(batches[0])
+        yield
+
+
+@contextmanager
+def _peak_megabytes(service: Service) -> Iterator[list[float]]:
+    process, peak, over = psutil.Process(service.api.pid), [0.0], threading.Event()
+
+    def watch() -> None:
+        while not over.wait(0.01):
+            peak[0] = max(peak[0], process.memory_info().rss / 1e6)
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(watch)
+        try:
+            yield peak
+        finally:
+            over.set()
+
+
+def million_puzzles(bench: Bench) -> None:
+    for name, embedded in (("PostgreSQL", False), ("SQLite", True)):
+        with (
+            deployed(bench, embedded=embedded) as (small, _),
+            deployed(bench, embedded=embedded) as (large, _),
+        ):
+            small_batch = _fill(small, [bench.text(2000)])
+            large_batch = _fill(large, (judge_input(PROBLEMS, seed).encode() for seed in range(10, 20)))
+            small_paths, large_paths = _reads(small, small_batch), _reads(large, large_batch)
+            times = {
+                read: _side_by_side((small, small_paths[read]), (large, large_paths[read]))
+                for read in small_paths
+            }
+        read, (before, after) = max(times.items(), key=lambda item: item[1][1] / item[1][0])
+        work = f"A million puzzles against 2,000 on {name}, the worst of {len(times)} reads ({read})"
+        row(
+            work,
+            f"{duration(after)} against {duration(before)}",
+            f"{after / before:.2f}×",
+            "at most 2×",
+            after <= 2 * before,
+        )
+
+
+def _fill(service: Service, texts: Iterable[bytes]) -> str:
+    for _ in range(20):
+        service.solve(named("The Ultimate Puzzle (2006)"))
+    return [solve_batch(service, text)[0] for text in texts][-1]
+
+
+def _reads(service: Service, batch: str) -> dict[str, str]:
+    """Paths whose pages are equally full in both stores, or equally empty."""
+    job = service.get(f"{batch}/jobs", outcome="solved", limit=1)["items"][0]
+    lists = {"jobs": f"{batch}/jobs?limit=20", "puzzles": "/v1/puzzles?limit=20"}
+    reads = {
+        "status": batch,
+        "a job's result": f"/v1/jobs/{job['id']}/result?solutions=1",
+        "solutions": f"/v1/puzzles/{job['puzzle_id']}/solutions?limit=1",
+        "batches": "/v1/batches?limit=20",
+        "jobs, state=queued": f"{lists['jobs']}&state=queued",
+        "jobs, state=failed": f"{lists['jobs']}&state=failed",
+        "puzzles, rows=4": f"{lists['puzzles']}&rows=4&min_distinct=1",
+        "puzzles, cols=7": f"{lists['puzzles']}&cols=7",
+    }
+    filters = (
+        "outcome=solved",
+        "outcome=unknown",
+        "min_distinct=1&max_distinct=1",
+        "min_distinct=12",
+        "min_distinct=99999",
+    )
+    for name, path in lists.items():
+        reads |= {name: path} | {f"{name}, {each}": f"{path}&{each}" for each in filters}
+        reads[f"{name}, deep"] = f"{path}&cursor={_deep_cursor(service, path.partition('?')[0], batch)}"
+    return reads
+
+
+def _deep_cursor(service: Service, path: str, batch: str) -> str:
+    """Nine tenths of a batch into the list."""
+    cursor = {}
+    for _ in range(9 * service.get(batch)["total"] // 10_000):
+        cursor = {"cursor": service.get(path, limit=1000, **cursor)["next_cursor"]}
+    return cursor["cursor"]
+
+
+def _side_by_side(*reads: tuple[Service, str]) -> list[float]:
+    rounds = [[timed(service.client.get, path) for service, path in reads] for _ in range(30)]
+    agree("a read", {reply.status_code for each in rounds for _, reply in each}, {200})
+    return [median(seconds for seconds, _ in times) for times in zip(*rounds, strict=True)]

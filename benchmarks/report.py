@@ -1,0 +1,30 @@
+"""Lines of the table, and checks of answers."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def row(work: str, measured: str, ratio: str = "", target: str = "", met: bool | None = None) -> None:
+    verdict = {None: "", True: ": met", False: ": **missed**"}[met]
+    print(f"| {work} | {measured} | {ratio} | {target}{verdict} |", flush=True)
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("s", 1), ("ms", 1e-3)):
+        if seconds >= size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds * 1e6:.3g} µs"
+
+
+def timed(work: Callable[..., T], *args: object, **kwargs: object) -> tuple[float, T]:
+    started = time.perf_counter()
+    value = work(*args, **kwargs)
+    return time.perf_counter() - started, value
+
+
+def agree(what: str, found: object, expected: object) -> None:
+    if found != expected:
+        raise SystemExit(f"wrong answer from {what}: {str(found)[:200]} instead of {str(expected)[:200]}")

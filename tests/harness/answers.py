@@ -1,0 +1,53 @@
+"""A batch to break things in the middle of, and the check that it came out right."""
+
+import json
+from itertools import islice
+
+import edgematch
+from tests.harness.invariants import assert_store_is_whole
+from tests.harness.puzzles import endless, grid_of, judge_input
+from tests.harness.servers import eventually
+
+SOLUTIONS_COMPARED = 1000
+
+
+def busy_batch(seed, count=3000):
+    """JSON problems: a search that holds its lease for two seconds, and many quick ones."""
+    quick = [
+        {
+            "name": each.name,
+            "pairs": each.puzzle.pairs,
+            "pieces": [piece.edges for piece in each.puzzle.pieces],
+        }
+        for each in edgematch.read(judge_input(count, seed))
+    ]
+    return [endless(seed) | {"time_limit": 2}, *quick]
+
+
+def submit_and_catch_midway(service, problems):
+    batch = service.submit(problems)
+
+    def midway():
+        status = service.get(batch)
+        assert status["finished_at"] is None, "the batch finished before the fault"
+        return (
+            status["counts"]["done"]
+            and service.get(f"{batch}/jobs", limit=1)["items"][0]["state"] == "running"
+        )
+
+    eventually(midway)
+    return batch
+
+
+def assert_answers_are_the_solvers(service, batch, problems):
+    results = service.results(batch, solutions=SOLUTIONS_COMPARED)
+    for problem, result in zip(edgematch.read(json.dumps(problems)), results, strict=True):
+        own = edgematch.solve(problem.puzzle, time_limit=0.01 if problem.time_limit else None)
+        assert (result["name"], result["state"], result["outcome"]) == (problem.name, "done", own.outcome)
+        assert (result["solution_count"], result["distinct_count"]) == (
+            own.solution_count,
+            own.distinct_count,
+        )
+        grids = [grid_of(each) for each in islice(own.solutions(), SOLUTIONS_COMPARED)]
+        assert [solution["grid"] for solution in result["solutions"]] == json.loads(json.dumps(grids))
+    assert_store_is_whole(service)
