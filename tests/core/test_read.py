@@ -68,7 +68,7 @@ def test_encodings_and_line_ends_change_nothing(encoding, line_end):
         SAMPLE.replace(" ", "\n"),
         SAMPLE.replace("\n", " # 1 BL\n\n"),
         "Sample Input " + SAMPLE.replace("\n", " "),
-        "Regional 2002\nProblem F\n" + SAMPLE,
+        "2002\nProblem F\n" + SAMPLE,
         f"```\n{SAMPLE}```",
         SAMPLE + "\x1a",
     ],
@@ -282,6 +282,7 @@ def test_on_note_hears_of_each_guess():
     assert notes == [
         "the input is not UTF-8: read it as Windows-1252",
         "skipped the title at line 1: 'Café'",
+        "read line 2 as a puzzle of one piece",
         "paired labels by letter case: a:A,b:B",
     ]
 

@@ -16,7 +16,7 @@ _TYPED_MINUS = re.compile(f'"[{MINUS_SIGNS}](?=[0-9]+")')
 
 # A run of sound JSON, strings and all, or else one thing that a word processor or a person put in.
 _MENDABLE = re.compile(
-    rf'(?:"(?:[^"\\\n]|\\.){{0,999}}"?|[-\w,:.\[\]{{}} \n]{{1,99}}){{1,99}}'
+    rf'(?:"(?:[^"\\\n]++|\\.){{0,999}}"?|[-\w,:.\[\]{{}} \n]{{1,99}}){{1,99}}'
     rf'|(?P<string>[{DOUBLE_QUOTES}][^"{DOUBLE_QUOTES}\n]*(?P<closed>{_QUOTE})?)'
     rf"|(?P<space>(?:#|//|```).*(?=\n)|[^\S\n]+|[{INVISIBLE}]+)"
     rf"|(?P<minus>[{MINUS_SIGNS}])"

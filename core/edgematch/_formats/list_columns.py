@@ -96,7 +96,9 @@ class Splitter:
 
 def choose_splitter(rows: Sequence[str]) -> tuple[Splitter, int]:
     """The way of splitting on which most rows agree, and how many fields it gives them."""
-    best, best_votes = (Splitter(" ", False), 4), 0
+    # If none gives a piece, the errors should at least speak of the separator that was used.
+    used = next((separator for separator in _SEPARATORS if separator in rows[-1].strip()), " ")
+    best, best_votes = (Splitter(used, False), 4), 0
     for separator in (*_SEPARATORS, WORD):
         marked = sum(Splitter(separator, True).marked_fields(row) is not None for row in rows)
         splitter = Splitter(separator, 2 * marked > len(rows))
@@ -131,7 +133,7 @@ class Columns:
 
 def plain_columns(width: int, order: Sequence[int] = range(4)) -> Columns:
     """Four labels, whose sides come in the given order, after an id if there is room for one."""
-    first = int(width > 4)
+    first = int(width == 5)
     return Columns(tuple(first + order.index(side) for side in range(4)), 0 if first else None)
 
 

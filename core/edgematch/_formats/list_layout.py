@@ -138,7 +138,7 @@ def _without_header(top: list[Row], rules: Rules) -> Layout:
     least = max((at + 1 for at in range(most) if not shaped[at]), default=0)
     least = min(least, shaped.index(True) + 3) if any(shaped) else 0
     count = next((count for count in range(least, most + 1) if _fills(len(top) - count, rules)), least)
-    if count > least + 1 or any(_is_numbered_in_turn(fields, at) for at in range(count)):
+    if count > least + 2 or any(_is_numbered_in_turn(fields, at) for at in range(count)):
         count = min(least, shaped.index(True)) if any(shaped) else 0
     return Layout(splitter, plain_columns(width), None, top[:count], top[count:])
 

@@ -1,6 +1,7 @@
 """A list: one piece a line, as typed, saved from a spreadsheet or pasted from code."""
 
 import re
+import unicodedata
 from array import array
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -11,7 +12,7 @@ from edgematch._formats.list_columns import WORD, by_their_keys, filled
 from edgematch._formats.list_layout import Layout, find_layout, whole_row
 from edgematch._formats.list_rows import Row, Rows, unmasked
 from edgematch._formats.options import Rules
-from edgematch._formats.text import Cursor
+from edgematch._formats.text import LONG_LINE, Cursor
 from edgematch._limits import MAX_PIECES
 from edgematch._puzzle import Piece, checked_text
 
@@ -43,7 +44,7 @@ def read_list(cursor: Cursor, rules: Rules, found: Collector) -> None:
         draft = drafts.pop(name)
         _check_ids(name, draft, found)
         if layout.header is None:
-            _check_first_column(draft, found)
+            _check_lookalikes(draft, found)
         try:
             found.add(name, draft.pieces, rules)
         except InputError as error:
@@ -53,7 +54,7 @@ def read_list(cursor: Cursor, rules: Rules, found: Collector) -> None:
 
 def _bounded(row: Row, found: Collector) -> Row:
     if len(row.text) > _MAX_ROW_LENGTH:
-        found.refuse(f"this line is far too long: write one piece a line{_STRIPPED}", row.line)
+        found.refuse(LONG_LINE + _STRIPPED, row.line)
     return row
 
 
@@ -106,7 +107,7 @@ def _fields(text: str, layout: Layout) -> list[str]:
     elif len(fields) > 12 or (len(fields) == 1 and len(text) > 15 and len(layout.pieces) == 1):
         has += f": write one piece a line{_STRIPPED}"
     elif len(fields) > 5 and layout.header is None:
-        has += ": put commas between labels that hold spaces, or name the columns in a header"
+        has += ": write one piece a line, with commas if labels hold spaces, or a header for more columns"
     raise InputError(f"expected {expected}, but found {quoted(unmasked(text).strip())}; {has}")
 
 
@@ -122,8 +123,13 @@ def _piece(piece_id: str, labels: list[str], number: int, line: int, found: Coll
             raise InputError(
                 f"{unmasked(text)[:20]} may be a negative number: write it with a sign, not brackets"
             )
-    labels = by_their_keys([re.sub(" {2,}", " ", label) if "  " in label else label for label in labels])
-    return found.piece(unmasked(piece_id), [unmasked(label) for label in labels], number, line)
+    return found.piece(_tidy(piece_id), list(map(_tidy, by_their_keys(labels))), number, line)
+
+
+def _tidy(text: str) -> str:
+    """Labels that look the same are the same, however many spaces they hold or their accents were typed."""
+    text = re.sub(" {2,}", " ", text) if "  " in text else text
+    return text if text.isascii() else unicodedata.normalize("NFC", unmasked(text))
 
 
 def _check_ids(name: str, draft: _Draft, found: Collector) -> None:
@@ -135,8 +141,8 @@ def _check_ids(name: str, draft: _Draft, found: Collector) -> None:
         first_lines.setdefault(piece.id, line)
 
 
-def _check_first_column(draft: _Draft, found: Collector) -> None:
-    """Rows of an id and three labels have four fields too, and a title may have four words."""
+def _check_lookalikes(draft: _Draft, found: Collector) -> None:
+    """An id and three labels are four fields too, and a title or a sentence may have the words of a piece."""
     tops = [piece.edges[0].rstrip(".:") for piece in draft.pieces]
     others = {label for piece in draft.pieces for label in piece.edges[1:]}
     counting = any(tops == [str(first + at) for at in range(len(tops))] for first in (0, 1))
@@ -144,6 +150,10 @@ def _check_first_column(draft: _Draft, found: Collector) -> None:
         found.fault(
             "the lines are numbered, but have only 3 labels each: a piece needs 4", draft.lines[0], "1"
         )
+    if len(tops) == 1 and draft.pieces[0].id.isalpha() and len(draft.pieces[0].id) > 1:
+        found.fault("these five words are not a puzzle: a piece is 4 labels", draft.lines[0], "1")
+    elif len(tops) == 1:
+        found.note(f"read line {draft.lines[0]} as a puzzle of one piece")
     later = {label for piece in draft.pieces[1:] for label in piece.edges}
     if len(tops) > 3 and later.isdisjoint(draft.pieces[0].edges):
         found.note(f"read line {draft.lines[0]} as a piece, though no other piece shows its labels")

@@ -5,15 +5,15 @@ Inside quotes, each character that could be taken for syntax is masked, until th
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from edgematch._formats.collector import Collector
-from edgematch._formats.text import DOUBLE_QUOTES, INVISIBLE, MINUS_SIGNS, SINGLE_QUOTES, Cursor
+from edgematch._formats.text import DOUBLE_QUOTES, INVISIBLE, LONG_LINE, MINUS_SIGNS, SINGLE_QUOTES, Cursor
 
 _MAX_DEPTH = 20
+_MAX_LINE_LENGTH = 100_000  # room for the largest puzzle as one line of code
 _MAX_REMARKS = 100
 # A spreadsheet may save a million empty rows. Nothing that people write has more padding than that.
 _MAX_PADDING = 1_500_000
@@ -42,6 +42,8 @@ _COMMENT = re.compile(
     r"(?<![^\s,;)\]}])(?:#(?!(?:[0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})\b| ?[,;|]\s?\w)|//|```)"
     r"|(?:(?<=\))|(?<=\)[,;])) ++-- "
 )
+# Such as "#face up", whose first word could be a colour, but which is too short for a piece.
+_SHORT_COMMENT = re.compile(r"\s*+#(?=\w{3,4}(?: ++\w++){0,2}\s*+$)")
 _NUMBER_SIGN = re.compile(r"^(\s*+(?:piece|tile|card) )#(?=\d)", re.IGNORECASE)
 _BLOCK_COMMENT = re.compile(r"/\*.{0,200}?\*/")
 _RULE = re.compile(r"(?=.*(?:---|===|:-|-:))[-=+|: ]{5,}|---|===")
@@ -81,8 +83,10 @@ class Rows:
         for line, text in self._cursor.lines():
             if not text.strip(_FILLER):
                 continue
+            if len(text) > _MAX_LINE_LENGTH:
+                self._found.refuse(LONG_LINE, line)
             if not text.isascii():
-                text = unicodedata.normalize("NFC", text.translate(_PLAIN))
+                text = text.translate(_PLAIN)
             if len(self._open) < 2 and text.isascii() and not _SYNTAX.search(text):
                 yield Row(line, text)
                 continue
@@ -104,7 +108,7 @@ class Rows:
             text = _BLOCK_COMMENT.sub(" ", text)
         if "#" in text:
             text = _NUMBER_SIGN.sub(r"\1", text)
-        comment = _COMMENT.search(text)
+        comment = _COMMENT.search(text) or _SHORT_COMMENT.match(text)
         if comment is None:
             return text
         if len(self.remarks) < _MAX_REMARKS:
@@ -152,7 +156,7 @@ class Rows:
             return
         rows = [Row(line, text.strip(_FILLER)) for line, text in self._held if text.strip(_FILLER)]
         self._held = []
-        if 1 < len(rows) <= 5 and all(len(_FIELD.findall(row.text, 0, 1000)) == 1 for row in rows):
+        if len(rows) > 1 and sum(len(_FIELD.findall(row.text, 0, 1000)) for row in rows) <= 5:
             rows = [Row(rows[0].line, ",".join(row.text for row in rows))]
         for row in rows:
             if self._list_ended and self._open:

@@ -32,7 +32,7 @@ _GLUED = re.compile(
     rf"[0-9](?:[^\S\n]++{_LABEL}){{4}}[ ]?[0-9]++(?:[^\S\n]++{_LABEL}){{4}}[0-9]", re.IGNORECASE
 )
 _JUDGE_DATA = re.compile(
-    rf"^[^\S\n]*+(?:[0-9]++[^\S\n]*+$|(?:\S++[^\S\n]++){{0,2}}{_LABEL}[^\S\n]++{_LABEL}\b)",
+    rf"^[^\S\n]*+(?:[0-9]++[^\S\n]*+\n\s*+(?:[0-9]|\Z)|(?:\S++[^\S\n]++){{0,2}}{_LABEL}[^\S\n]++{_LABEL}\b)",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -68,7 +68,7 @@ def _json_start(head: str, first_object: int) -> int:
 
 def _judge_start(head: str) -> int | None:
     for number in islice(_LONE_NUMBER.finditer(head), 100):
-        if _are_judge_pieces(head[number.end() : number.end() + 1000].upper().split()[:45]):
+        if _are_judge_pieces(head[number.end() : number.end() + 1000].upper().lstrip()):
             start = number.start()
             break
     else:
@@ -88,8 +88,11 @@ def _shares_its_line(head: str, start: int) -> bool:
     return len(head[start:].partition("\n")[0].split()) > 1
 
 
-def _are_judge_pieces(words: list[str]) -> bool:
+def _are_judge_pieces(text: str) -> bool:
     """True of a sound first piece, and of numbered pieces with a few slips."""
+    words = text.split()[:45]
+    if not any(word.isdigit() or word in LABELS for word in text.partition("\n")[0].split()):
+        return False  # the number is part of a title
     if len(words) >= 5 and words[0].isdigit() and all(word in LABELS for word in words[1:5]):
         return True
     numbers, labels = sum(word.isdigit() for word in words), sum(word in LABELS for word in words)

@@ -14,6 +14,7 @@ from edgematch._errors import Fault, InputError, quoted
 # A reader sees at least this many characters ahead, which is room for the largest problem.
 WINDOW = 1 << 20
 
+LONG_LINE = "this line is far too long: write one piece a line"
 WINDOWS_1252 = "cp1252"
 INVISIBLE = "\u200b\u2060\ufeff\xad\u200e\u200f\x1a"
 MINUS_SIGNS = "\u2010\u2011\u2012\u2013\u2014\u2212\ufe63\uff0d"
@@ -128,7 +129,7 @@ class Cursor:
             if end < 0:
                 end = self.text.rfind("\n", self.at)
             if end < 0:
-                raise InputError(Fault("this line is far too long: write one piece a line", self.line()))
+                raise InputError(Fault(LONG_LINE, self.line()))
             for number, line in enumerate(self.text[self.at : end].split("\n"), self.line()):
                 if line:
                     yield number, line
