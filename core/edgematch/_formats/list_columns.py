@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from edgematch._errors import InputError, quoted
 
@@ -39,11 +40,7 @@ _MARKED_ID = re.compile(rf"(?:{_NOUN}(?=\d)|(?i:piece|tile|card) )?(\w++) *+([:.
 _NUMBER_ID = re.compile(rf"(?:{_NOUN})?(\d++)\s++(?![,;|])")
 _BULLET = re.compile(r"[-*+•] ++")
 _KEYED_LABEL = re.compile(r"(\w+) *[=:] *(.+)")
-_FOREIGN_SEPARATORS = {
-    "\t": re.compile(r"[,;]\t"),
-    ",": re.compile(r";|[^\s,] *+\t\s*+[^\s,]"),
-    " ": re.compile("[,;]"),
-}
+_FOREIGN_SEPARATORS = {",": re.compile("[;\t]"), " ": re.compile("[,;]")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,11 +73,13 @@ class Splitter:
 
     def is_foreign(self, text: str) -> bool:
         """Whether the row uses a separator that the file does not."""
+        if self.separator == "\t":
+            return ",\t" in text or ";\t" in text
         foreign = _FOREIGN_SEPARATORS.get(self.separator)
-        labels = text.strip(" \t,;")
-        if self.marked_ids and (marked := self.marked_fields(labels)):
-            labels = self.separator.join(marked)
-        return foreign is not None and foreign.search(labels) is not None
+        if foreign is None or not foreign.search(text):
+            return False
+        # Only inside a field: it may follow an id, pad a label or end the row.
+        return any(map(foreign.search, self.fields(text)))
 
     def describe(self) -> str:
         return "as one word" if self.separator == WORD else f"separated by {_SEPARATORS[self.separator]}"
@@ -113,7 +112,7 @@ def filled(fields: list[str]) -> list[str]:
     return [field for field in fields if field]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Columns:
     """Where in a row each thing stands."""
 
@@ -122,11 +121,11 @@ class Columns:
     puzzle: int | None = None
     ignored: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def needed(self) -> int:
         return 1 + max(*self.sides, self.id or 0, self.puzzle or 0)
 
-    @property
+    @cached_property
     def width(self) -> int:
         return 4 + (self.id is not None) + (self.puzzle is not None) + len(self.ignored)
 

@@ -32,9 +32,9 @@ _PLAIN = str.maketrans(
     | {"\u3001": ","}
 )
 
-_SYNTAX = re.compile(r"[][(){}#=\"'`]|//|/\*|--|:-+:|^\s*values\s*$", re.IGNORECASE)
+_SYNTAX = re.compile(r"[][(){}#=\"'`]")
 _QUOTED = re.compile(
-    r"""(?<![\w"'`])(?:"(?:[^"\\]|""|\\.){0,400}"|'(?:[^']|''){0,400}'|`[^`]{1,400}`)(?![\w"'`])"""
+    r"""(?<![\w"'`\\])(?:"(?:[^"\\]|""|\\.){0,400}"|'(?:[^']|''){0,400}'|`[^`]{1,400}`)(?![\w"'`])"""
 )
 _LONG_QUOTE = re.compile(r"(?:\"\"\"|''')\\?|`;?$")
 # Not a colour such as #ff0000, and not the # that heads a column of ids.
@@ -87,11 +87,13 @@ class Rows:
                 self._found.refuse(LONG_LINE, line)
             if not text.isascii():
                 text = text.translate(_PLAIN)
-            if len(self._open) < 2 and text.isascii() and not _SYNTAX.search(text):
+            if '"' in text or "'" in text or "`" in text:
+                text = _QUOTED.sub(_masked, text)
+            if len(self._open) < 2 and _is_bare(text):
                 yield Row(line, text)
                 continue
             self._pad(line)
-            text = self._without_comment(line, _QUOTED.sub(_masked, text))
+            text = self._without_comment(line, text)
             if not _RULE.fullmatch(text.strip()):
                 yield from self._split(line, _without_code(text))
         yield from self._release()
@@ -166,13 +168,20 @@ class Rows:
             yield row
 
 
+def _is_bare(text: str) -> bool:
+    """Whether the line is free of comments and code, as most are."""
+    if "//" in text or "/*" in text or "--" in text or ":-" in text:
+        return False
+    return not _SYNTAX.search(text) and text.strip(_FILLER).lower() not in ("", "values")
+
+
 def _masked(quoted: re.Match[str]) -> str:
     quote, text = quoted[0][0], quoted[0][1:-1]
     if quote == '"' and "\\" in text:
         with suppress(ValueError):
             # An escaped half of a surrogate pair must not pass for a mask.
             text = json.loads(quoted[0]).encode().decode()
-    return text.replace(quote * 2, quote).strip().translate(_MASK)
+    return text if text.isalnum() else text.replace(quote * 2, quote).strip().translate(_MASK)
 
 
 def _without_code(text: str) -> str:
