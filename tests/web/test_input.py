@@ -79,7 +79,7 @@ def test_an_error_points_at_its_line_and_the_mended_text_is_what_is_sent(page, t
 
 def test_options_settle_how_the_input_is_read_and_survive_a_reload(page, tolerated):
     tolerated.append("422")
-    solve(page, "1 2 3 4\n5 6 7 8\n")
+    solve(page, "1 2 3 4\n5 6 7 8\n9 9 9 6\n")
     expect(page.locator(".faults")).to_contain_text("square")
     page.get_by_text("Options", exact=True).click()
     page.get_by_label("Rows").fill("1")
@@ -119,13 +119,13 @@ def test_a_clicked_edge_can_be_corrected(page):
     page.get_by_label("Rows").select_option("1")
     page.get_by_label("Columns").select_option("1")
     for _ in range(4):
-        button(page, "picture 4/head").click()
+        button(page, "D/head").click()
     page.get_by_role("button", name="Piece 1, right edge").locator("span").click()
-    button(page, "picture 1/tail").click()
+    button(page, "A/tail").click()
     button(page, "Remove the last").click()
-    expect(button(page, "Piece 1: empty, picture 1/tail, empty, empty")).to_be_visible()
+    expect(button(page, "Piece 1: empty, A/tail, empty, empty")).to_be_visible()
 
-    page.get_by_label("Name of picture 2").fill("picture 1")
+    page.get_by_label("Name of picture 2").fill("A")
     button(page, "Solve").click()
     expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("a name of its own")
     expect(heading(page, "Click in your pieces")).to_be_visible()

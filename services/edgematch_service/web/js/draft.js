@@ -11,8 +11,9 @@ export function loadDraft() {
 
 export const saveDraft = (draft) => forDevice.set("pieces", draft);
 
-export const pictureName = (draft, picture) => draft.pictures[picture].trim() || `picture ${picture + 1}`;
-export const halfName = (draft, half) => draft.halves[half].trim() || ["head", "tail"][half];
+export const defaultName = (picture) => String.fromCharCode(65 + picture);
+const pictureName = (draft, picture) => draft.pictures[picture].trim() || defaultName(picture);
+const halfName = (draft, half) => draft.halves[half].trim() || ["head", "tail"][half];
 export const label = (draft, [picture, half]) => `${pictureName(draft, picture)}/${halfName(draft, half)}`;
 
 /** The edges of each piece on the board. Those of a larger board are kept, in case the size was a slip. */
@@ -35,7 +36,9 @@ export function problemOf(draft) {
   const edges = piecesOf(draft).flat();
   if (edges.includes(null)) {
     const missing = counted(edges.filter((edge) => !edge).length, "edge");
-    throw new Error(`There is no picture yet on ${missing}, starting on piece ${(edges.indexOf(null) >> 2) + 1}.`);
+    throw new Error(
+      `There is no picture yet on ${missing}, starting on piece ${(edges.indexOf(null) >> 2) + 1}.`,
+    );
   }
   const pieces = piecesOf(draft).map((piece) => piece.map((edge) => label(draft, edge)));
   return { name: "My puzzle", rows: draft.rows, cols: draft.cols, pairs, pieces };

@@ -14,7 +14,11 @@ export function looksFor(pictures) {
   const chosen = pictures.map(() => null);
   for (const look of looks) {
     const names = look.dataset.names.split(" ");
-    const named = (picture) => picture.toLowerCase().match(/[a-z]+/g)?.some((word) => names.includes(word));
+    const named = (picture) =>
+      picture
+        .toLowerCase()
+        .match(/[a-z]+/g)
+        ?.some((word) => names.includes(word));
     const at = pictures.findIndex((picture, place) => !chosen[place] && named(picture));
     if (at >= 0) chosen[at] = look;
   }

@@ -39,7 +39,12 @@ async function render() {
   main.ariaBusy = "true";
   const fail = (error) => signal.aborted || show(path, error.status === 404 ? notFound() : broken(error));
   try {
-    const content = await view({ id: path.match(pattern)[1], params, signal, follow: (work) => work.catch(fail) });
+    const content = await view({
+      id: path.match(pattern)[1],
+      params,
+      signal,
+      follow: (work) => work.catch(fail),
+    });
     if (!signal.aborted) show(path, content);
   } catch (error) {
     fail(error);
@@ -60,7 +65,12 @@ function show(path, content) {
 
 function notFound() {
   const batches = h("a", { href: "#/batches" }, "recent batches");
-  return heading("Nothing here", "The address is wrong, or what it named has been deleted. See the ", batches, ".");
+  return heading(
+    "Nothing here",
+    "The address is wrong, or what it named has been deleted. See the ",
+    batches,
+    ".",
+  );
 }
 
 function broken(error) {

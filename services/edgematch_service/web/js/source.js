@@ -6,13 +6,16 @@ import { counted } from "./words.js";
 
 const LARGEST_SHOWN = 500_000;
 const ROWS = 12;
-const PLACEHOLDER = `One piece a line: its four edges, clockwise from the top.
+const PLACEHOLDER = `Paste here, or drop a file.
 
-owl/head  fox/tail  cat/head  dog/tail
-fox/head  cat/tail  owl/tail  dog/head
-…
+One piece a line, its edges
+clockwise from the top:
 
-Judge text, CSV and JSON work too. Or drop a file here.`;
+  A b C d
+  B a D c
+
+CSV, JSON and judge text
+work too.`;
 
 export function sourceBox(onChange) {
   // A file is sent as its bytes, for the server to decode, unless its text is edited here.
@@ -35,7 +38,8 @@ export function sourceBox(onChange) {
     file = newFile;
     marked = [];
     caption.textContent = file ? `${file.name}, ${counted(file.size, "byte")}` : "";
-    text.placeholder = file?.size > LARGEST_SHOWN ? "The file is too large to show, but ready to solve." : PLACEHOLDER;
+    text.placeholder =
+      file?.size > LARGEST_SHOWN ? "Too large to show here,\nbut ready to solve." : PLACEHOLDER;
     forTab.set("draft", text.value.length > LARGEST_SHOWN ? "" : text.value);
     numberLines();
     onChange();
@@ -45,7 +49,10 @@ export function sourceBox(onChange) {
   function numberLines() {
     const scrolled = text.scrollTop && text.scrollTop / lineHeight();
     const lines = Array.from({ length: ROWS + 2 }, (_, row) => Math.floor(scrolled) + row + 1);
-    fill(gutter, lines.map((line) => h(marked.includes(line) ? "div.marked" : "div", {}, line)));
+    fill(
+      gutter,
+      lines.map((line) => h(marked.includes(line) ? "div.marked" : "div", {}, line)),
+    );
     gutter.style.marginTop = `${-(scrolled % 1)}lh`;
   }
 

@@ -51,7 +51,13 @@ export function save(blob, name) {
 export function table(label, columns, rows) {
   const selectors = Object.values(columns);
   const titles = Object.keys(columns).map((title, at) => h(selectors[at].replace("td", "th"), {}, title));
-  const body = rows.map((cells) => h("tr", {}, cells.map((cell, at) => h(selectors[at], {}, cell))));
+  const body = rows.map((cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell, at) => h(selectors[at], {}, cell)),
+    ),
+  );
   return h("table", { "aria-label": label }, h("thead", {}, h("tr", {}, titles)), h("tbody", {}, body));
 }
 
@@ -78,7 +84,9 @@ export function filterForm(params, ...fields) {
     field("Distinct, at most", "max_distinct", params, count),
     h("button.button", { id: "filter" }, "Filter"),
   );
-  form.onchange = ({ target }) => target.matches("select") && form.requestSubmit();
+  form.onchange = ({ target }) => {
+    if (target.matches("select")) form.requestSubmit();
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
     location.hash = changed({ ...valuesOf(form), page: null });

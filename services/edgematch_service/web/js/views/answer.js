@@ -9,12 +9,24 @@ import { solutionPanel } from "./solution.js";
 const PIECE_COLUMNS = { Piece: "td", ...Object.fromEntries(SIDES.map((side) => [side, "td"])) };
 
 export async function answer(puzzleId, problem, search, view) {
-  const pieces = problem.pieces.map((piece, at) => (piece.edges ? piece : { id: String(at + 1), edges: piece }));
-  let main = h("div.card", {}, empty("No answer yet", "No search has found a solution, or shown that there is none."));
+  const pieces = problem.pieces.map((piece, at) =>
+    piece.edges ? piece : { id: String(at + 1), edges: piece },
+  );
+  let main = h(
+    "div.card",
+    {},
+    empty("No answer yet", "No search has found a solution, or shown that there is none."),
+  );
   let controls = null;
-  if (search.outcome === "solved") [main, controls] = await solutionPanel(puzzleId, pieces.length, search, view);
+  if (search.outcome === "solved")
+    [main, controls] = await solutionPanel(puzzleId, pieces.length, search, view);
   if (search.outcome === "unsolvable") main = fixesPanel(puzzleId, { ...problem, pieces }, view);
-  return h("div.columns.answer", {}, main, h("div.stack", {}, controls, counts(search), asRead(problem, pieces)));
+  return h(
+    "div.columns.answer",
+    {},
+    main,
+    h("div.stack", {}, controls, counts(search), asRead(problem, pieces)),
+  );
 }
 
 function counts(search) {
@@ -36,7 +48,9 @@ function counts(search) {
 function asRead(problem, pieces) {
   const rules = [
     `${boardSize(problem)} pieces, which may ${problem.rotate ? "" : "not "}turn.`,
-    problem.pairs.length ? `Pairs: ${problem.pairs.map((pair) => pair.join(" + ")).join(", ")}.` : "Equal labels fit.",
+    problem.pairs.length
+      ? `Pairs: ${problem.pairs.map((pair) => pair.join(" + ")).join(", ")}.`
+      : "Equal labels fit.",
     problem.border === null ? "" : `Border: ${problem.border}.`,
   ];
   const rows = pieces.map(({ id, edges }) => [id, ...edges]);

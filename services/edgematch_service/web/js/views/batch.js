@@ -21,16 +21,20 @@ export async function batchView({ id, params, signal, follow }) {
       const { body } = await request(`/batches/${id}/results`, { params: { ...filters, format }, signal });
       save(body, name);
     };
-    return h("button.button", { onclick: action(outlet, fetchResults) }, text);
+    return h("button.button", { onclick: action(outlet, fetchResults) }, `Download ${text}`);
   };
   const downloads = h(
-    "div.row",
+    "div.row.downloads",
     {},
-    download("judge", "results.txt", "Download judge text"),
-    download("json", "results.json", "Download JSON"),
+    download("judge", "results.txt", "judge text"),
+    download("json", "results.json", "JSON"),
     Object.values(filters).some(Boolean) && h("span.quiet", {}, "Only the jobs that pass the filters."),
   );
-  const stop = h("button.button.danger", { onclick: action(outlet, () => cancel(id, signal)) }, "Cancel batch");
+  const stop = h(
+    "button.button.danger",
+    { onclick: action(outlet, () => cancel(id, signal)) },
+    "Cancel batch",
+  );
 
   async function show(batch) {
     refresh(jobs, await jobList(id, filters, params, signal));
@@ -46,14 +50,22 @@ export async function batchView({ id, params, signal, follow }) {
   return [
     heading(`Batch of ${counted(batch.total, "problem")}`, `Submitted ${moment(batch.created_at)}`),
     submissionNote(id),
-    h("section.card.stack", { "aria-label": "Progress" }, progress, h("div.row", {}, stop, downloads), outlet),
+    h(
+      "section.card.stack",
+      { "aria-label": "Progress" },
+      progress,
+      h("div.row", {}, stop, downloads),
+      outlet,
+    ),
     h("section.card.list", { "aria-label": "Jobs" }, form, jobs),
   ];
 }
 
 function progressOf({ state, total, counts, outcomes }) {
   const { failed, cancelled, running, queued } = counts;
-  const shares = Object.entries({ ...outcomes, failed, cancelled, running, queued }).filter(([, count]) => count);
+  const shares = Object.entries({ ...outcomes, failed, cancelled, running, queued }).filter(
+    ([, count]) => count,
+  );
   const segments = shares.map(([key, count]) => {
     const segment = h(`span.is-${key}`);
     segment.style.flexGrow = count;
@@ -63,11 +75,21 @@ function progressOf({ state, total, counts, outcomes }) {
     h(`div.is-${key}`, {}, h("dt", {}, OUTCOMES[key] ?? STATES[key]), h("dd", {}, number(count))),
   );
   const ended = counts.done + failed;
-  const meter = { role: "progressbar", "aria-label": "Jobs finished", "aria-valuenow": ended, "aria-valuemax": total };
+  const meter = {
+    role: "progressbar",
+    "aria-label": "Jobs finished",
+    "aria-valuenow": ended,
+    "aria-valuemax": total,
+  };
   return h(
     "div.stack",
     {},
-    h("div.row.spread", {}, badge(state), h("span.quiet", {}, `${number(ended)} of ${number(total)} finished`)),
+    h(
+      "div.row.spread",
+      {},
+      badge(state),
+      h("span.quiet", {}, `${number(ended)} of ${number(total)} finished`),
+    ),
     h("div.meter", meter, segments),
     h("dl.figures", {}, figures),
   );
@@ -81,5 +103,10 @@ async function jobList(id, filters, params, signal) {
     tally(job, "solution_count"),
     tally(job, "distinct_count"),
   ]);
-  return h("div", {}, rows.length ? table("Jobs", COLUMNS, rows) : empty("No jobs match", "Try wider filters."), pager);
+  return h(
+    "div",
+    {},
+    rows.length ? table("Jobs", COLUMNS, rows) : empty("No jobs match", "Try wider filters."),
+    pager,
+  );
 }

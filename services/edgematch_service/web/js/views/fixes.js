@@ -36,7 +36,11 @@ function fixList({ items, complete }, problem, signal) {
   });
   const found = `${complete ? "" : "At least "}${counted(items.length, "change")} of one edge would give a solution`;
   return [
-    h("p.quiet", {}, `${found}, the likeliest first. Hold each against the real piece, and apply the one that is right.`),
+    h(
+      "p.quiet",
+      {},
+      `${found}, the likeliest first. Hold each against the real piece, and apply the one that is right.`,
+    ),
     outlet,
     h("ol.fixes", {}, rows),
   ];

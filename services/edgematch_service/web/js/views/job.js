@@ -13,7 +13,11 @@ export async function jobView(view) {
   const { id, signal, follow } = view;
   const job = await getJson(`/jobs/${id}`, {}, signal);
   const [status, outlet] = [h("div"), h("div")];
-  const stop = h("button.button.danger", { onclick: action(outlet, () => cancel(job.batch_id, signal)) }, "Cancel batch");
+  const stop = h(
+    "button.button.danger",
+    { onclick: action(outlet, () => cancel(job.batch_id, signal)) },
+    "Cancel batch",
+  );
   const content = h("div", {}, h("div.card.empty", {}, status, stop, outlet));
 
   async function show(latest) {
@@ -34,7 +38,8 @@ export async function jobView(view) {
 
 async function ending(job, view) {
   if (job.state === "failed") return h("div.card", {}, empty("The job failed", sentence(job.error)));
-  if (job.state === "cancelled") return h("div.card", {}, empty("Cancelled", "The search was stopped before it had an answer."));
+  if (job.state === "cancelled")
+    return h("div.card", {}, empty("Cancelled", "The search was stopped before it had an answer."));
   const { puzzle } = await getJson(`/jobs/${job.id}/result`, { solutions: 0 }, view.signal);
   return answer(job.puzzle_id, puzzle, job, view);
 }

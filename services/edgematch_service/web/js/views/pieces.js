@@ -20,7 +20,9 @@ export function piecesView({ signal }) {
     drafts.saveDraft(draft);
     const looks = looksFor(draft.pictures);
     if (names) fill(naming, nameFields(draft, edit));
-    naming.querySelectorAll(".emblem").forEach((emblem, picture) => fill(emblem, drawPicture(looks[picture])));
+    naming
+      .querySelectorAll(".emblem")
+      .forEach((emblem, picture) => fill(emblem, drawPicture(looks[picture])));
     fill(bench, pieceInHand(draft, looks, edit), palette(draft, looks, edit));
     fill(board, allPieces(draft, looks, edit));
     fill(outlet);
@@ -31,8 +33,15 @@ export function piecesView({ signal }) {
   const clear = () => confirm("Clear every piece?") && edit(() => Object.assign(draft, { edges: [], at: 0 }));
   const step = (title, ...content) => h("section.card.stack", {}, h("h2.step", {}, title), content);
   return [
-    heading("Click in your pieces", "Lay them out any way up, and leave them lying: the solution says how to turn each one."),
-    step("Name the pictures", naming),
+    heading(
+      "Click in your pieces",
+      "Lay them out any way up, and leave them lying: the solution says how to turn each one.",
+    ),
+    step(
+      "Name the pictures",
+      h("p.quiet", {}, "Such as owl, fox, cat and dog. Each is cut in two by the edges."),
+      naming,
+    ),
     h(
       "div.columns",
       {},
@@ -62,7 +71,12 @@ function nameFields(draft, edit) {
       oninput: ({ target }) => edit(() => (names[at] = target.value)),
     });
   const pictures = draft.pictures.map((_, at) =>
-    h("div.picture-name", {}, h("span.emblem"), input(draft.pictures, at, `Name of picture ${at + 1}`, `picture ${at + 1}`)),
+    h(
+      "div.picture-name",
+      {},
+      h("span.emblem"),
+      input(draft.pictures, at, `Name of picture ${at + 1}`, drafts.defaultName(at)),
+    ),
   );
   const resize = (id, text, possible, change) => {
     const onclick = () => possible && edit(change, { names: true });
@@ -76,9 +90,8 @@ function nameFields(draft, edit) {
       h(
         "div.row.halves",
         {},
-        h("span.quiet", {}, "Each is cut into"),
+        h("span.quiet", {}, "Halves"),
         input(draft.halves, 0, "Name of the solid half", "head"),
-        h("span.quiet", {}, "and"),
         input(draft.halves, 1, "Name of the hollow half", "tail"),
       ),
       h(
@@ -106,9 +119,13 @@ function pieceInHand(draft, looks, edit) {
       "aria-pressed": String(at === draft.at),
       onclick: () => edit(() => (draft.at = at)),
     };
-    return h(`button.side.${side}`, attributes, h("span", {}, edge ? drafts.label(draft, edge) : "?"));
+    return h(`button.side.${side}`, attributes, h("span", {}, edge ? drafts.label(draft, edge) : "+"));
   });
-  return h("div.table-top", {}, h("div.piece.in-hand", {}, drawn(edges, looks), h("b", {}, number + 1), sides));
+  return h(
+    "div.table-top",
+    {},
+    h("div.piece.in-hand", {}, drawn(edges, looks), h("b", {}, number + 1), sides),
+  );
 }
 
 function palette(draft, looks, edit) {
@@ -143,5 +160,13 @@ function allPieces(draft, looks, edit) {
   tray.style.setProperty("--cols", draft.cols);
   const size = { rows: String(draft.rows), cols: String(draft.cols) };
   const onchange = ({ target }) => edit(() => (draft[target.name] = Number(target.value)));
-  return [tray, h("div.options", { onchange }, choice("Rows", "rows", size, LENGTHS), choice("Columns", "cols", size, LENGTHS))];
+  return [
+    tray,
+    h(
+      "div.options",
+      { onchange },
+      choice("Rows", "rows", size, LENGTHS),
+      choice("Columns", "cols", size, LENGTHS),
+    ),
+  ];
 }

@@ -13,7 +13,11 @@ const shortId = (id) => h("code.quiet", {}, id.slice(0, 8));
 
 export async function puzzlesView({ params, signal }) {
   const length = { type: "number", min: 1 };
-  const form = filterForm(params, field("Rows", "rows", params, length), field("Columns", "cols", params, length));
+  const form = filterForm(
+    params,
+    field("Rows", "rows", params, length),
+    field("Columns", "cols", params, length),
+  );
   const { items, pager } = await listPage("/puzzles", valuesOf(form), params, signal);
   const rows = items.map((stored) => [
     h("a", { href: `#/puzzles/${stored.id}` }, boardSize(stored), " ", shortId(stored.id)),
@@ -21,7 +25,12 @@ export async function puzzlesView({ params, signal }) {
     tally(stored, "solution_count"),
     tally(stored, "distinct_count"),
   ]);
-  const none = empty("No puzzles here", "Try wider filters, or ", h("a", { href: "#/" }, "solve something"), ".");
+  const none = empty(
+    "No puzzles here",
+    "Try wider filters, or ",
+    h("a", { href: "#/" }, "solve something"),
+    ".",
+  );
   return [
     heading("Puzzles", "Every puzzle is stored once, with the furthest search that was made of it."),
     h("section.card.list", {}, form, rows.length ? table("Puzzles", COLUMNS, rows) : none, pager),

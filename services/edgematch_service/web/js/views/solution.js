@@ -54,7 +54,11 @@ export async function solutionPanel(puzzleId, size, search, { params, signal }) 
     "figure.solution",
     {},
     image,
-    h("figcaption", {}, h("button.link", { onclick: () => save(body, "solution.svg") }, "Download this picture")),
+    h(
+      "figcaption",
+      {},
+      h("button.link", { onclick: () => save(body, "solution.svg") }, "Download this picture"),
+    ),
     h("div.unseen", {}, inWords(items[0])),
   );
   return [figure, controls];
@@ -65,8 +69,18 @@ function hints(shown, size) {
   if (shown === size) return linkButton("reveal", "Cover it, and take hints", reveal(0));
   return [
     h("h2", {}, `${shown} of ${size} pieces showing`),
-    linkButton("reveal", shown ? "Reveal the next piece" : "Reveal the first piece", reveal(shown + 1), ".primary"),
-    h("div.row.fill", {}, linkButton("hide", "Hide one", reveal(shown - 1)), linkButton("all", "Show all", reveal(size))),
+    linkButton(
+      "reveal",
+      shown ? "Reveal the next piece" : "Reveal the first piece",
+      reveal(shown + 1),
+      ".primary",
+    ),
+    h(
+      "div.row.fill",
+      {},
+      linkButton("hide", "Hide one", reveal(shown - 1)),
+      linkButton("all", "Show all", reveal(size)),
+    ),
   ];
 }
 
@@ -80,7 +94,9 @@ async function loaded(svg, alt, signal) {
 
 function inWords({ grid }) {
   const rows = grid.flatMap((cells, row) =>
-    cells.flatMap((cell, col) => (cell ? [[row + 1, col + 1, cell.piece, `${90 * cell.turns}° clockwise`]] : [])),
+    cells.flatMap((cell, col) =>
+      cell ? [[row + 1, col + 1, cell.piece, `${90 * cell.turns}° clockwise`]] : [],
+    ),
   );
   return table("Where each piece goes", COLUMNS, rows);
 }

@@ -1,5 +1,6 @@
 // The first view: paste, drop or pick an input, and send it.
 
+import { fetchPatiently } from "../connection.js";
 import { fill, h } from "../dom.js";
 import { drawPiece, looksFor } from "../drawing.js";
 import { sourceBox } from "../source.js";
@@ -23,8 +24,14 @@ export function solveView({ signal }) {
   const load = (file) => file && source.setFile(file).catch((error) => fill(outlet, failure(error)));
 
   const send = () => submit(source.body(), { options: valuesOf(options), signal });
-  const solve = h("button.button.primary", { onclick: action(outlet, send, (error) => faults(error, source)) }, "Solve");
-  source.element.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && solve.click();
+  const solve = h(
+    "button.button.primary",
+    { onclick: action(outlet, send, (error) => faults(error, source)) },
+    "Solve",
+  );
+  source.element.onkeydown = ({ key, ctrlKey, metaKey }) => {
+    if (key === "Enter" && (ctrlKey || metaKey)) solve.click();
+  };
 
   const picker = h("input", { type: "file", hidden: true });
   picker.onchange = () => {
@@ -35,8 +42,8 @@ export function solveView({ signal }) {
 
   const examples = EXAMPLES.map(([file, title, description]) => {
     const fetchExample = async () => {
-      const response = await fetch(`static/examples/${file}`, { signal });
-      source.setText(await response.text());
+      const { body } = await fetchPatiently(`static/examples/${file}`, { signal });
+      source.setText(await body.text());
       solve.focus();
     };
     const text = [h("strong", {}, title), " ", h("span.quiet", {}, description)];
@@ -46,7 +53,10 @@ export function solveView({ signal }) {
   const choose = h("button.button", { onclick: () => picker.click() }, "Choose a file");
   const anyOption = Object.values(valuesOf(options)).some(Boolean);
   return [
-    heading("Make every edge match", "Give it the pieces. It finds every solution, or the typo that explains why there is none."),
+    heading(
+      "Make every edge match",
+      "Give it the pieces. It finds every solution, or the typo that explains why there is none.",
+    ),
     h(
       "div.columns",
       {},
@@ -58,7 +68,12 @@ export function solveView({ signal }) {
         h("div.row", {}, solve, choose, picker, source.caption),
         h("details", { open: anyOption }, h("summary", {}, "Options"), options),
       ),
-      h("aside.stack", {}, invitation(), h("section.examples", {}, h("h2.overline", {}, "Or try an example"), examples)),
+      h(
+        "aside.stack",
+        {},
+        invitation(),
+        h("section.examples", {}, h("h2.overline", {}, "Or try an example"), examples),
+      ),
     ),
   ];
 }
@@ -107,19 +122,37 @@ async function faults(error, source) {
     h(
       "li",
       {},
-      line && [h("button.link", { onclick: () => source.select(line) }, `Line ${line}`), problem ? ", " : ": "],
+      line && [
+        h("button.link", { onclick: () => source.select(line) }, `Line ${line}`),
+        problem ? ", " : ": ",
+      ],
       problem && `${line ? "problem" : "Problem"} ${problem}: `,
       line || problem ? message : sentence(message),
       Boolean(lines[line - 1]) && h("code", {}, lines[line - 1].slice(0, LONGEST_EXCERPT)),
     ),
   );
-  return h("div.notice.bad", { role: "alert" }, h("strong", {}, "This input could not be read"), h("ul.faults", {}, items));
+  return h(
+    "div.notice.bad",
+    { role: "alert" },
+    h("strong", {}, "This input could not be read"),
+    h("ul.faults", {}, items),
+  );
 }
 
 function invitation() {
   const [a, b, c, d] = looksFor(["", "", "", ""]);
-  const left = drawPiece([[c, 0], [a, 0], [b, 1], [d, 1]]);
-  const right = drawPiece([[b, 0], [d, 0], [c, 1], [a, 1]]);
+  const left = drawPiece([
+    [c, 0],
+    [a, 0],
+    [b, 1],
+    [d, 1],
+  ]);
+  const right = drawPiece([
+    [b, 0],
+    [d, 0],
+    [c, 1],
+    [a, 1],
+  ]);
   return h(
     "a.card.invitation",
     { href: "#/pieces" },
