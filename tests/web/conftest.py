@@ -8,13 +8,15 @@ expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="module")
-def browser():
+def window(embedded):
+    """Opening one takes longer than most tests do, so a module's tests share it."""
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("the page's tests need Chromium, and there is none on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield browser.new_page(base_url=embedded.url, reduced_motion="reduce")
 
 
 @pytest.fixture
@@ -24,12 +26,19 @@ def tolerated():
 
 
 @pytest.fixture
-def page(browser, embedded, tolerated):
+def page(window, tolerated):
     """A new visitor. Any other error in the console, a violation of the CSP among them, fails the test."""
     errors = []
-    with browser.new_context(base_url=embedded.url) as context:
-        page = context.new_page()
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.on("pageerror", lambda error: errors.append(error.stack))
-        yield page
+    listeners = {
+        "console": lambda message: message.type == "error" and errors.append(message.text),
+        "pageerror": lambda error: errors.append(error.stack),
+    }
+    window.set_viewport_size({"width": 1024, "height": 768})
+    for event, listener in listeners.items():
+        window.on(event, listener)
+    yield window
+    window.evaluate("localStorage.clear(), sessionStorage.clear()")
+    window.goto("about:blank")
+    for event, listener in listeners.items():
+        window.remove_listener(event, listener)
     assert [error for error in errors if not any(text in error for text in tolerated)] == []
