@@ -3,9 +3,9 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from edgematch._solve import SLOW_SOLVER_WARNING, SOLVER
 from edgematch_service.errors import NotFoundError, SettingError
@@ -18,12 +18,10 @@ _AGE = re.compile(r"([0-9]{1,5})([smhdw])")
 _AGE_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
-def serve(
-    host: Annotated[
-        str, typer.Option(help="Any but a loopback address needs EDGEMATCH_API_KEYS.")
-    ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8000,
-) -> None:
+@click.command()
+@click.option("--host", default="127.0.0.1", help="Any but a loopback address needs EDGEMATCH_API_KEYS.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 picks a free port.")
+def serve(host: str, port: int) -> None:
     """Run the API and the web page. Without EDGEMATCH_BROKER_URL, a worker runs inside."""
     from edgematch_service.api.server import listen, run_server
     from edgematch_service.settings import load_settings
@@ -33,13 +31,16 @@ def serve(
     run_server(_start(settings), listener)
 
 
-def worker(
-    concurrency: Annotated[
-        int | None,
-        typer.Option(min=1, help="Processes for each queue.", show_default="one a core, at most 8"),
-    ] = None,
-    queues: Annotated[str, typer.Option(help="fast (up to 9 pieces), slow, or both.")] = "fast,slow",
-) -> None:
+@click.command()
+@click.option(
+    "--concurrency",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Processes for each queue.",
+    show_default="one a core, at most 8",
+)
+@click.option("--queues", default="fast,slow", help="fast (up to 9 pieces), slow, or both.")
+def worker(concurrency: int | None, queues: str) -> None:
     """Solve the jobs that the API queues. Needs EDGEMATCH_BROKER_URL."""
     from edgematch_service.settings import load_settings
     from edgematch_service.store.tasks import QUEUES
@@ -59,18 +60,19 @@ def worker(
     run_pool(settings, [queue for queue in QUEUES if queue in names], concurrency or default_concurrency())
 
 
+@click.command()
 def migrate() -> None:
     """Bring the database's schema up to this release."""
     from edgematch_service.settings import load_settings
 
-    typer.echo(f"{_migrated(load_settings()).database} is up to date")
+    click.echo(f"{_migrated(load_settings()).database} is up to date")
 
 
-def prune(
-    older_than: Annotated[
-        str, typer.Option(metavar="AGE", help="Such as 30d; the units are s, m, h, d and w.")
-    ],
-) -> None:
+@click.command(short_help="Delete old batches.")
+@click.option(
+    "--older-than", required=True, metavar="AGE", help="Such as 30d; the units are s, m, h, d and w."
+)
+def prune(older_than: str) -> None:
     """Delete the batches that finished longer ago than AGE, and the puzzles that only they held."""
     from edgematch_service.settings import load_settings
     from edgematch_service.store import batches
@@ -86,7 +88,7 @@ def prune(
         with suppress(NotFoundError):
             database.write(batches.remove, batch_id)
             deleted += 1
-    typer.echo(f"deleted {deleted} {'batch' if deleted == 1 else 'batches'}")
+    click.echo(f"deleted {deleted} {'batch' if deleted == 1 else 'batches'}")
 
 
 def _migrated(settings: "Settings") -> "Runtime":
@@ -107,5 +109,5 @@ def _start(settings: "Settings") -> "Runtime":
     runtime = _migrated(settings)
     ping(runtime.celery)
     if SOLVER != "compiled":
-        typer.echo(SLOW_SOLVER_WARNING, err=True)
+        click.echo(SLOW_SOLVER_WARNING, err=True)
     return runtime
