@@ -10,7 +10,7 @@ problem  a puzzle with the submitter's name for it
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from math import isqrt
 from typing import NamedTuple
 
@@ -116,7 +116,7 @@ def checked_text(value: object, what: str, max_length: int = MAX_LABEL_LENGTH) -
 
 
 def checked_count(value: object, what: str) -> int:
-    if isinstance(value, bool) or not isinstance(value, int) or value < 1:
+    if not isinstance(value, int) or value is True or value < 1:
         raise InputError(f"{what} must be a whole number, 1 or more, not {quoted(value)}")
     return value
 
@@ -191,6 +191,12 @@ def _items(value: object, what: str) -> Iterable[object]:
     return value
 
 
+# The slots' own setters get past `frozen` in half the time that `object.__setattr__` takes.
+_set_pieces, _set_rows, _set_cols, _set_pairs, _set_rotate, _set_border = (
+    getattr(Puzzle, field.name).__set__ for field in fields(Puzzle)
+)
+
+
 def _fill(
     puzzle: Puzzle,
     pieces: tuple[Piece, ...],
@@ -200,10 +206,9 @@ def _fill(
     rotate: bool,
     border: str | None,
 ) -> None:
-    assign = object.__setattr__
-    assign(puzzle, "pieces", pieces)
-    assign(puzzle, "rows", rows)
-    assign(puzzle, "cols", cols)
-    assign(puzzle, "pairs", pairs)
-    assign(puzzle, "rotate", rotate)
-    assign(puzzle, "border", border)
+    _set_pieces(puzzle, pieces)
+    _set_rows(puzzle, rows)
+    _set_cols(puzzle, cols)
+    _set_pairs(puzzle, pairs)
+    _set_rotate(puzzle, rotate)
+    _set_border(puzzle, border)

@@ -29,7 +29,8 @@ class Solution:
     grid: Grid
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen: that would add a tenth to the time of solving a 3×3.
+@dataclass(slots=True)
 class Result:
     """The counts are exact if the search is `complete`, and lower bounds if it is not."""
 

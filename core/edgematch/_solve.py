@@ -39,8 +39,8 @@ def solve(
     """
     # One more than the limit tells a puzzle with exactly that many solutions from one with more.
     wanted = sys.maxsize
-    if max_solutions is not None:
-        wanted = min(checked_count(max_solutions, "max_solutions") + 1, wanted)
+    if max_solutions is not None and checked_count(max_solutions, "max_solutions") < wanted:
+        wanted = max_solutions + 1
     deadline = _deadline(time_limit)
     tiles, solution_count, ended = search(
         puzzle, wanted, lambda: monotonic() > deadline or (stop is not None and stop())
@@ -64,7 +64,7 @@ def first_board(puzzle: Puzzle, time_limit: float | None) -> tuple[Outcome, Boar
 
 
 def checked_time_limit(time_limit: object) -> float:
-    if isinstance(time_limit, bool) or not isinstance(time_limit, (float, int)) or not time_limit > 0:
+    if not isinstance(time_limit, (float, int)) or time_limit is True or not time_limit > 0:
         raise InputError(f"time_limit must be a number of seconds above 0, not {quoted(time_limit)}")
     return time_limit if time_limit < 1e300 else _NO_LIMIT
 

@@ -19,8 +19,8 @@ from sqlalchemy import make_url
 from testcontainers.community.postgres import PostgresContainer
 from testcontainers.community.redis import RedisContainer
 
-POSTGRES_IMAGE = os.environ.get("POSTGRES_IMAGE", "postgres:17")
-REDIS_IMAGE = os.environ.get("REDIS_IMAGE", "redis:7")
+POSTGRES_IMAGE = os.environ.get("POSTGRES_IMAGE", "postgres:17-trixie")
+REDIS_IMAGE = os.environ.get("REDIS_IMAGE", "redis:8-trixie")
 
 
 def missing(reason):

@@ -1,20 +1,22 @@
 """Judge text: the contest's layout, widened to fit other labels and ids."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from operator import itemgetter
 
 from edgematch._formats.hints import shown_cells
-from edgematch._puzzle import Piece, Puzzle, turned
+from edgematch._puzzle import BOTTOM, LEFT, RIGHT, TOP, Puzzle
 from edgematch._solver.geometry import Board
 
-_HIDDEN = Piece("?", ("?", "?", "?", "?"))
-_CONTEST_WIDTHS = (2, 1)
+_HIDDEN = "?"
+_LABEL_WIDTH, _ID_WIDTH = 2, 1
+_TURN = [itemgetter(*((side - turns) % 4 for side in range(4))) for turns in range(4)]
 
 
 def judge_text(name: str, puzzle: Puzzle, board: Board, hint: int | None = None) -> str:
     """One problem's answer. An empty board is "No Solution"."""
-    return f"{name}:\n{board_text(puzzle, board, hint)}\n" if board else f"{name}:\nNo Solution\n\n"
+    return f"{name}:\n{_board_text(puzzle, board, hint)}\n" if board else f"{name}:\nNo Solution\n\n"
 
 
 def judge_chunks(
@@ -29,31 +31,48 @@ def judge_chunks(
         yield judge_text(name, puzzle, ())
 
 
-def board_text(puzzle: Puzzle, board: Board, hint: int | None) -> str:
+def _board_text(puzzle: Puzzle, board: Board, hint: int | None) -> str:
     pieces = puzzle.pieces
-    needs = set(map(_widths, pieces))
-    widths = max(label for label, _ in needs), max(piece_id for _, piece_id in needs)
-    cells = [_cell(pieces[tile >> 2], tile & 3, widths) for tile in board]
+    ids: list[str] = []
+    labels: list[str] = []
+    for tile in board:
+        piece_id, edges = pieces[tile >> 2]
+        ids.append(piece_id)
+        labels += _TURN[tile & 3](edges)
     if hint is not None:
-        shown = shown_cells(puzzle, hint)
-        cells = [lines if cell in shown else _cell(_HIDDEN, 0, widths) for cell, lines in enumerate(cells)]
-    rows = (cells[start : start + puzzle.cols] for start in range(0, len(cells), puzzle.cols))
-    return "\n".join(["\n".join(map("".join, zip(*row, strict=True))) + "\n" for row in rows])
+        for cell in set(range(len(board))) - shown_cells(puzzle, hint):
+            ids[cell], labels[4 * cell : 4 * cell + 4] = _HIDDEN, [_HIDDEN] * 4
+
+    # The contest's own labels and ids need no padding, and a batch has a great many of them.
+    template, arrange = _layout(puzzle.rows, puzzle.cols, _LABEL_WIDTH, _ID_WIDTH)
+    if len("".join(ids)) == len(ids) and set(map(len, labels)) == {_LABEL_WIDTH}:
+        text = template % arrange(labels + ids)
+        if text.isascii():
+            return text
+
+    label_width = max(_LABEL_WIDTH, *(_columns(label) for piece in pieces for label in piece.edges))
+    id_width = max(_ID_WIDTH, *(_columns(piece.id) for piece in pieces))
+    template, arrange = _layout(puzzle.rows, puzzle.cols, label_width, id_width)
+    padded = [(_pad if side % 2 else _centre)(label, label_width) for side, label in enumerate(labels)]
+    return template % arrange(padded + [_pad(piece_id, id_width) for piece_id in ids])
 
 
-@lru_cache(maxsize=1 << 16)
-def _cell(piece: Piece, turns: int, widths: tuple[int, int]) -> tuple[str, str, str]:
-    label_width, id_width = widths
-    top, right, bottom, left = turned(piece.edges, turns)
-    middle = f"{_pad(left, label_width)} {_pad(piece.id, id_width)} {_pad(right, label_width)} "
-    width = 2 * label_width + id_width + 3
-    return _centre(top, width), middle, _centre(bottom, width)
-
-
-@lru_cache(maxsize=1 << 16)
-def _widths(piece: Piece) -> tuple[int, int]:
-    label_width, id_width = _CONTEST_WIDTHS
-    return max(label_width, *map(_columns, piece.edges)), max(id_width, _columns(piece.id))
+@lru_cache(maxsize=64)
+def _layout(
+    rows: int, cols: int, label_width: int, id_width: int
+) -> tuple[str, Callable[[list[str]], object]]:
+    """A %-template for a board, and what puts all its labels followed by all its ids in the template's order."""
+    margin = label_width + id_width + 3
+    top_or_bottom = (" " * (margin // 2) + "%s" + " " * (margin - margin // 2)) * cols + "\n"
+    template = "\n".join([top_or_bottom + "%s %s %s " * cols + "\n" + top_or_bottom] * rows)
+    order: list[int] = []
+    for row in range(rows):
+        cells = range(row * cols, (row + 1) * cols)
+        order += (4 * cell + TOP for cell in cells)
+        for cell in cells:
+            order += (4 * cell + LEFT, 4 * rows * cols + cell, 4 * cell + RIGHT)
+        order += (4 * cell + BOTTOM for cell in cells)
+    return template, itemgetter(*order)
 
 
 def _pad(text: str, width: int) -> str:

@@ -11,6 +11,7 @@ from cpython.pystate cimport PyThreadState
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memset
 
 from edgematch._solver.geometry import cells_before_turn, route
 
@@ -61,16 +62,24 @@ cdef struct Step:
     int sides[2]  # the side of each that faces this cell
     int before_turn[4]  # where this cell's piece lay before each turn of the board
 
+# A hash table from labels to their numbers. Filling a dict would take half as long as solving a 3×3.
+cdef struct Numbers:
+    PyObject* labels[2 * MAX_TILES]
+    uint16_t numbers[2 * MAX_TILES]
+    size_t mask
+    int count
+
 cdef struct Search:
     Step* steps
     int size  # pieces, and so cells and steps
     int turns  # of a piece: 4, or 1 if pieces may not turn
     int board_turn  # the least turn of the whole board that gives the same solution; 4 if none does
-    int border  # the label, or -1
+    bint bordered
+    int border
     int spare_borders  # edges that show it, beyond those that the rim needs
     int spare_pieces  # the same for pieces
     int label_count
-    int partner[MAX_TILES]  # by label; -1 if no piece shows it
+    int partner[MAX_TILES + 1]  # by label
     uint16_t edges[MAX_TILES][4]
     uint16_t look[MAX_TILES]
     int period[MAX_PIECES]  # how many turns of the piece look different
@@ -178,7 +187,7 @@ cdef bint fill_first(Search* s, Tiles unused) noexcept nogil:
 
     for depth in range(1, s.size):
         for at in range(1, 4):
-            if at % s.board_turn == 0 and s.steps[depth].cell == s.steps[0].before_turn[at]:
+            if s.steps[depth].cell == s.steps[0].before_turn[at] and at % s.board_turn == 0:
                 image_depths[images] = depth
                 images += 1
     for piece in range(s.size):
@@ -210,7 +219,7 @@ cdef bint record(Search* s) noexcept nogil:
     cdef uint16_t* grown
 
     for turns in range(1, 4):
-        if turns % s.board_turn:
+        if turns & (s.board_turn - 1):
             continue
         order = 0
         for depth in range(s.size):
@@ -262,8 +271,8 @@ cdef bint is_interrupted(Search* s) noexcept nogil:
 
 cdef int run(Search* s, Tiles* width) except -1:
     """Builds the sets, in the width of the second argument's type, and searches."""
-    cdef int tiles = 4 * s.size, tile, side, piece, depth, label, at
-    cdef Tiles* unused = <Tiles*> calloc(1 + 2 * s.size + 4 * (tiles + 1) + 4 * s.label_count, sizeof(Tiles))
+    cdef int tiles = 4 * s.size, tile, side, piece, depth
+    cdef Tiles* unused = <Tiles*> calloc(1 + 2 * s.size + 4 * (tiles + 1) + 4 * (s.label_count + 1), sizeof(Tiles))
     if unused == NULL:
         raise MemoryError()
     cdef Tiles* allowed = unused + 1
@@ -286,11 +295,9 @@ cdef int run(Search* s, Tiles* width) except -1:
                 add(&showing[4 * s.edges[tile][side] + side], tile)
     for tile in range(tiles):
         for side in range(4):
-            label = s.partner[s.edges[tile][side]]
-            if label >= 0:
-                beside[4 * tile + side] = showing[4 * label + (side ^ 2)]
+            beside[4 * tile + side] = showing[4 * s.partner[s.edges[tile][side]] + (side ^ 2)]
     for depth in range(s.size):
-        if s.border < 0:
+        if not s.bordered:
             allowed[depth] = beside[4 * tiles]
             continue
         for tile in range(tiles):
@@ -315,36 +322,54 @@ cdef bint suits_rim(Search* s, int tile, Step* step) noexcept:
 
 
 cdef int number_labels(Search* s, puzzle) except -1:
-    cdef dict numbers = {}
-    cdef tuple pieces = puzzle.pieces, edges
+    cdef Numbers numbers
+    cdef PyObject* edges[MAX_PIECES]
+    cdef tuple pieces = puzzle.pieces, pair
     cdef int piece, side, turns, label, one, other
     if len(pieces) != s.size:
         raise ValueError("the pieces do not fill the board")
+    numbers.count, numbers.mask = 0, 127 if s.size <= 16 else 2 * MAX_TILES - 1
+    memset(numbers.labels, 0, (numbers.mask + 1) * sizeof(PyObject*))
+    # In a loop of their own, the reads of pieces from memory overlap.
     for piece in range(s.size):
-        edges = pieces[piece][1]
+        edges[piece] = <PyObject*> <tuple?> (<tuple> pieces[piece])[1]
+    for piece in range(s.size):
         for side in range(4):
-            label = numbers.setdefault(edges[side], len(numbers))
+            label = number_of(&numbers, (<tuple> edges[piece])[side], True)
             s.partner[label] = label
             for turns in range(4):
                 s.edges[4 * piece + turns][(side + turns) & 3] = label
-    s.label_count = len(numbers)
-    for one_label, other_label in puzzle.pairs:
-        one, other = numbers.get(one_label, -1), numbers.get(other_label, -1)
-        if one >= 0:
-            s.partner[one] = other
-        if other >= 0:
-            s.partner[other] = one
+    s.label_count = numbers.count
+    for pair in <tuple?> puzzle.pairs:
+        one, other = number_of(&numbers, pair[0], False), number_of(&numbers, pair[1], False)
+        s.partner[one], s.partner[other] = other, one
 
-    s.border = numbers.get(puzzle.border, -1)
-    s.spare_borders = 0 if puzzle.border is None else -2 * (puzzle.rows + puzzle.cols)
-    s.spare_pieces = 0
-    for piece in range(s.size):
-        s.borders[piece] = 0
-        for side in range(4):
-            s.borders[piece] += s.edges[4 * piece][side] == s.border
-        s.spare_borders += s.borders[piece]
-        s.spare_pieces += (s.borders[piece] > 0) - s.steps[piece].on_rim
+    s.bordered = s.steps[0].on_rim
+    s.spare_borders = s.spare_pieces = 0
+    memset(s.borders, 0, s.size * sizeof(int))
+    if s.bordered:
+        s.border = number_of(&numbers, puzzle.border, False)
+        s.spare_borders = -2 * (puzzle.rows + puzzle.cols)
+        for piece in range(s.size):
+            for side in range(4):
+                s.borders[piece] += s.edges[4 * piece][side] == s.border
+            s.spare_borders += s.borders[piece]
+            s.spare_pieces += (s.borders[piece] > 0) - s.steps[piece].on_rim
     return 0
+
+
+cdef inline int number_of(Numbers* numbers, label, bint add_if_new) except -1:
+    """Labels that no piece shows all get the number after the last."""
+    cdef size_t at = hash(label) & numbers.mask
+    while numbers.labels[at] != NULL:
+        if numbers.labels[at] == <PyObject*> label or <object> numbers.labels[at] == label:
+            return numbers.numbers[at]
+        at = (at + 1) & numbers.mask
+    if not add_if_new:
+        return numbers.count
+    numbers.labels[at], numbers.numbers[at] = <PyObject*> label, numbers.count
+    numbers.count += 1
+    return numbers.count - 1
 
 
 cdef object find_kinds(Search* s):
@@ -371,7 +396,7 @@ cdef object find_kinds(Search* s):
                 if twins == 1:
                     s.next_twin[other] = piece
                 kind, twins = other, twins + 1
-        ways = twins * s.turns // s.period[piece]
+        ways = twins if s.period[piece] == s.turns else twins * s.turns // s.period[piece]
         for tile in range(4 * piece, 4 * piece + s.turns):
             s.look[tile] = tile if ways == 1 else 4 * kind
             while shown[s.look[tile]] != shown[tile]:
@@ -416,7 +441,7 @@ cdef Route route_for(rows, cols, bordered):
 
 
 cdef inline void add(Tiles* tiles, unsigned int tile) noexcept nogil:
-    tiles.words[tile // 64] |= <uint64_t> 1 << tile % 64
+    tiles.words[tile // 64 if sizeof(Tiles) > 8 else 0] |= <uint64_t> 1 << tile % 64
 
 
 cdef inline bint has(Tiles* tiles, unsigned int tile) noexcept nogil:

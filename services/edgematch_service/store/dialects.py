@@ -73,11 +73,9 @@ def insert_rows(
     statement = _insert_statement(connection.dialect, table, tuple(columns), tail)
     returned: list[Any] = []
     for some in _slices(rows):
-        if _is_postgresql(connection):
-            parameters: Row = tuple(map(list, zip(*some, strict=True)))
-        else:
-            parameters = (msgspec.json.encode(some).decode(),)
-        result = connection.exec_driver_sql(statement, [parameters])
+        # As one JSON text, rows take a tenth of the Python time of psycopg's arrays, and unlike
+        # executemany they do not have to win the GIL back one by one.
+        result = connection.exec_driver_sql(statement, (msgspec.json.encode(some).decode(),))
         if result.returns_rows:
             returned += result.scalars().all()
     return returned
@@ -87,9 +85,9 @@ def insert_rows(
 def _insert_statement(dialect: Dialect, table: Table, columns: tuple[str, ...], tail: str) -> str:
     if dialect.name == "postgresql":
         types = (table.c[name].type.compile(dialect).partition(" COLLATE")[0] for name in columns)
-        source = f"* FROM unnest({', '.join(f'%b::{name}[]' for name in types)})"
+        values = (f"(value ->> {at})::{name}" for at, name in enumerate(types))
+        source = f"{', '.join(values)} FROM jsonb_array_elements(%s::jsonb)"
     else:
-        # Unlike executemany, one statement does not have to win the GIL back after every row.
         # Without a WHERE, SQLite takes ON CONFLICT for the start of a join condition.
         values = (f"json_extract(value, '$[{at}]')" for at in range(len(columns)))
         source = f"{', '.join(values)} FROM json_each(?) WHERE true"
