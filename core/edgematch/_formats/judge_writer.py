@@ -61,7 +61,7 @@ def _board_text(puzzle: Puzzle, board: Board, hint: int | None) -> str:
 def _layout(
     rows: int, cols: int, label_width: int, id_width: int
 ) -> tuple[str, Callable[[list[str]], object]]:
-    """A %-template for a board, and what puts all its labels followed by all its ids in the template's order."""
+    """A %-template for a board, and what puts its labels, followed by its ids, in the order of that."""
     margin = label_width + id_width + 3
     top_or_bottom = (" " * (margin // 2) + "%s" + " " * (margin - margin // 2)) * cols + "\n"
     template = "\n".join([top_or_bottom + "%s %s %s " * cols + "\n" + top_or_bottom] * rows)
