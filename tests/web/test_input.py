@@ -77,6 +77,17 @@ def test_an_error_points_at_its_line_and_the_mended_text_is_what_is_sent(page, t
     expect(page.get_by_role("heading", name="Batch of")).to_be_visible()
 
 
+def test_a_file_past_the_limit_is_refused_with_the_reason(page, start_service, tolerated, tmp_path):
+    tolerated += ["413", "net::ERR_"]
+    path = tmp_path / "large.txt"
+    path.write_text(PLANES * 100_000)
+    page.goto(start_service(max_body_bytes=10_000).url)
+    page.locator("input[type=file]").set_input_files(path)
+    expect(page.get_by_placeholder("Too large to show")).to_be_visible()
+    button(page, "Solve").click()
+    expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("large")
+
+
 def test_options_settle_how_the_input_is_read_and_survive_a_reload(page, tolerated):
     tolerated.append("422")
     solve(page, "1 2 3 4\n5 6 7 8\n9 9 9 6\n")

@@ -30,7 +30,8 @@ let shownPath = null;
 
 async function render() {
   leaving.abort();
-  const { signal } = (leaving = new AbortController());
+  leaving = new AbortController();
+  const { signal } = leaving;
   const { path, params } = here();
   const [pattern, view, section] = ROUTES.find(([candidate]) => candidate.test(path));
   for (const link of document.querySelectorAll(".masthead nav a")) {

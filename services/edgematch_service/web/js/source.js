@@ -6,16 +6,16 @@ import { counted } from "./words.js";
 
 const LARGEST_SHOWN = 500_000;
 const ROWS = 12;
-const PLACEHOLDER = `Paste here, or drop a file.
+const PLACEHOLDER = `Paste, or drop a file.
 
-One piece a line, its edges
+A line for each piece,
 clockwise from the top:
 
   A b C d
   B a D c
 
-CSV, JSON and judge text
-work too.`;
+CSV, JSON and judge
+text work too.`;
 
 export function sourceBox(onChange) {
   // A file is sent as its bytes, for the server to decode, unless its text is edited here.

@@ -20,9 +20,9 @@ export function piecesView({ signal }) {
     drafts.saveDraft(draft);
     const looks = looksFor(draft.pictures);
     if (names) fill(naming, nameFields(draft, edit));
-    naming
-      .querySelectorAll(".emblem")
-      .forEach((emblem, picture) => fill(emblem, drawPicture(looks[picture])));
+    for (const [picture, emblem] of naming.querySelectorAll(".emblem").entries()) {
+      fill(emblem, drawPicture(looks[picture]));
+    }
     fill(bench, pieceInHand(draft, looks, edit), palette(draft, looks, edit));
     fill(board, allPieces(draft, looks, edit));
     fill(outlet);
