@@ -1,5 +1,6 @@
 """What a search found: its counts, and its solutions on demand."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -62,10 +63,11 @@ def outcome_of(distinct_count: int, complete: bool) -> Outcome:
     return "unsolvable" if complete else "unknown"
 
 
-def boards_of(result: Result) -> Iterator[Board]:
+def boards_of(result: Result, start: int = 0, stop: int = sys.maxsize) -> Iterator[Board]:
     """One board for each distinct solution."""
     tiles, size = memoryview(result._tiles).cast("H"), len(result.puzzle.pieces)
-    return (tiles[start : start + size].tolist() for start in range(0, len(tiles), size))
+    for number in range(start, min(stop, result.distinct_count)):
+        yield tiles[number * size : (number + 1) * size].tolist()
 
 
 def variants(puzzle: Puzzle, boards: Iterable[Board], skip: int = 0) -> Iterator[tuple[int, int, Board]]:

@@ -63,6 +63,7 @@ def upgrade() -> None:
         sa.Column("stopped_by", sa.Text),
         sa.Column("solution_count", sa.Text),
         sa.Column("distinct_count", sa.Integer),
+        sa.Column("judge_text", sa.Text),
         sa.Column("error", sa.Text),
         sa.Column("grade", sa.Integer, sa.Computed(GRADE, persisted=True), nullable=False),
         sa.Index("ix_results_grade", "batch_number", "grade", "index"),
@@ -90,7 +91,7 @@ def upgrade() -> None:
     op.create_table(
         "solutions",
         sa.Column("puzzle_id", PUZZLE_ID, primary_key=True),
-        sa.Column("number", sa.Integer, primary_key=True),
-        sa.Column("board", sa.Text, nullable=False),
+        sa.Column("start", sa.Integer, primary_key=True),
+        sa.Column("boards", sa.Text, nullable=False),
         sqlite_with_rowid=False,
     )

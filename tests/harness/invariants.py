@@ -7,9 +7,10 @@ _BREACHES = {
         (SELECT 1 FROM jobs j WHERE j.batch_number = r.batch_number AND j."index" = r."index")""",
     "a search without its puzzle": "searches WHERE NOT EXISTS (SELECT 1 FROM puzzles WHERE id = puzzle_id)",
     "a solution outside its search": """solutions b WHERE NOT EXISTS
-        (SELECT 1 FROM searches s WHERE s.puzzle_id = b.puzzle_id AND b.number < s.distinct_count)""",
-    "a search with solutions missing": """searches s
-        WHERE distinct_count <> (SELECT count(*) FROM solutions b WHERE b.puzzle_id = s.puzzle_id)""",
+        (SELECT 1 FROM searches s WHERE s.puzzle_id = b.puzzle_id AND b.start < s.distinct_count)""",
+    "a search with solutions missing": """searches s WHERE distinct_count <>
+        (SELECT coalesce(sum(1 + length(boards) - length(replace(boards, '\n', ''))), 0)
+        FROM solutions b WHERE b.puzzle_id = s.puzzle_id)""",
     "a wrong count of a puzzle's jobs": """(
         SELECT id FROM (SELECT id, job_count AS n FROM puzzles UNION ALL SELECT puzzle_id, -1 FROM jobs) u
         GROUP BY id HAVING sum(n) <> 0 OR count(*) = 1) wrong""",

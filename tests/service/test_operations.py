@@ -10,7 +10,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from edgematch._solve import SOLVER
-from edgematch_service.store.encoding import encode_board, encode_puzzle
+from edgematch_service.store.encoding import BOARDS_PER_ROW, decode_boards, encode_puzzle
 from tests.harness.puzzles import SAMPLE_IN, endless, puzzle_of
 from tests.harness.servers import eventually, free_port
 from tests.harness.service import EDGEMATCH, Service, environment
@@ -36,7 +36,8 @@ def test_the_stored_form_of_a_puzzle_stays_as_it_was_released():
         '{"rows":1,"cols":1,"pairs":[["é","E"]],"rotate":true,"border":"1"}',
         "x\té\tb c\t1\t1",
     )
-    assert encode_board([0, 7, 1023]) == "1:0 2:3 256:3"
+    assert decode_boards("1:0 2:3 256:3\n3:1 1:0 2:0", 0, 2) == [[0, 7, 1023], [9, 0, 4]]
+    assert BOARDS_PER_ROW == 25
 
 
 @pytest.mark.parametrize(

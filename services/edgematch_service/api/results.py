@@ -16,15 +16,14 @@ from edgematch_service.api.context import Context
 from edgematch_service.api.errors import RETRY_SOON
 from edgematch_service.api.parameters import MAX_PAGE, MEDIA_TYPES, Format
 from edgematch_service.api.views import batch_view, job_view
-from edgematch_service.store import jobs, puzzles
+from edgematch_service.store import jobs
+from edgematch_service.store import solutions as stored_solutions
 from edgematch_service.store.batches import Batch
 from edgematch_service.store.counts import grades
 from edgematch_service.store.database import Database
 from edgematch_service.store.jobs import Job, JobFilter, JobResult
 
 _CHUNK_BYTES = 1 << 18
-# Boards that come with the page of jobs; a result that wants more reads them by itself.
-_BOARDS_WITH_JOB = 10
 _JOBS_NAMED = 20
 
 
@@ -61,12 +60,14 @@ def _batch_parts(
 ) -> Iterator[bytes]:
     if format == "judge":
         _refuse_unanswered(_unanswered(database, batch, where), headers)
-        for result in _results(database, batch, where, boards=1):
-            yield _judge(result, None)
+        start: int | None = 0
+        while start is not None:
+            text, start = database.read(jobs.judge_page, batch.id, where, start=start, limit=MAX_PAGE)
+            yield text.encode()
         return
     if format == "json":
         yield b'{"batch":%b,"results":[' % batch_view(batch).model_dump_json().encode()
-    for at, result in enumerate(_results(database, batch, where, min(solutions, _BOARDS_WITH_JOB))):
+    for at, result in enumerate(_results(database, batch, where, solutions)):
         if at and format == "json":
             yield b","
         yield from _json(database, result, solutions, None)
@@ -80,13 +81,13 @@ def _job_parts(
     database: Database, job: Job, format: Format, solutions: int, hint: int | None
 ) -> Iterator[bytes]:
     (result,) = database.read(
-        jobs.results_page, job.batch.id, JobFilter(), start=job.place, limit=1, boards=_BOARDS_WITH_JOB
+        jobs.results_page, job.batch.id, JobFilter(), start=job.place, limit=1, boards=max(solutions, 1)
     )
     if format == "json":
         yield from _json(database, result, solutions, hint)
     elif format == "judge":
         _refuse_unanswered([] if job.counts and job.counts.outcome != "unknown" else [job])
-        yield _judge(result, hint)
+        yield judge_text(job.name, result.puzzle, next(iter(result.first_boards), ()), hint).encode()
     elif result.first_boards:
         yield svg_text(job.name, result.puzzle, result.first_boards[0], hint).encode()
     else:
@@ -105,11 +106,6 @@ def _results(database: Database, batch: Batch, where: JobFilter, boards: int) ->
         start = page[-1].job.place + 1 if len(page) == MAX_PAGE else batch.total
 
 
-def _judge(result: JobResult, hint: int | None) -> bytes:
-    board = result.first_boards[0] if result.first_boards else ()
-    return judge_text(result.job.name, result.puzzle, board, hint).encode()
-
-
 def _json(database: Database, result: JobResult, solutions: int, hint: int | None) -> Iterator[bytes]:
     head = job_view(result.job) | {"puzzle": problem_json(result.job.name, result.puzzle), "solutions": []}
     yield msgspec.json.encode(head).removesuffix(b"]}")
@@ -122,7 +118,7 @@ def _solutions(database: Database, result: JobResult) -> Iterable[Board]:
     job, counts, first = result.job, result.job.counts, result.first_boards
     if counts is None:
         return ()
-    boards = chain(first, puzzles.stream_boards(database, job.puzzle_id, len(first), counts.distinct_count))
+    boards = chain(first, stored_solutions.stream(database, job.puzzle_id, len(first), counts.distinct_count))
     if counts.solution_count == counts.distinct_count:
         return boards
     return (board for _, _, board in variants(result.puzzle, boards))

@@ -68,8 +68,8 @@ class Watcher:
     def _unfinished(self, awaited: Collection[_Awaited]) -> Collection[_Awaited]:
         keys = [(number, index) for number, index in awaited if index is not None]
         try:
-            open_batches = self._database.read(batches.unfinished_among, {number for number, _ in awaited})
-            ended_jobs = self._database.read(jobs.with_result, keys) if keys else set()
+            open_batches = self._database.peek(batches.unfinished_among, {number for number, _ in awaited})
+            ended_jobs = self._database.peek(jobs.with_result, keys) if keys else set()
         except UnavailableError:
             # The work goes on when the database is back, so the wait does too.
             return awaited

@@ -1,7 +1,6 @@
 """Batches: submitting, finding, cancelling and deleting them."""
 
 import secrets
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -124,7 +123,7 @@ def submit(
     )
     add_tasks(connection, number, plan_tasks(problems, settings.jobs_per_message))
     # Last, because these are the only rows that another submit may have to wait for.
-    puzzles.add(connection, Counter(encoded))
+    puzzles.add(connection, encoded)
     return Batch(number, batch_id, created_at, None, len(problems), 0, 0, 0, 0, 0, 0)
 
 

@@ -18,9 +18,6 @@ class Counts(NamedTuple):
     def outcome(self) -> Outcome:
         return outcome_of(self.distinct_count, self.stopped_by is None)
 
-    def columns(self) -> tuple[str | None, str, int]:
-        return self.stopped_by, str(self.solution_count), self.distinct_count
-
 
 def stored_counts(
     stopped_by: StoppedBy | None, solution_count: str | None, distinct_count: int

@@ -1,4 +1,4 @@
-"""The engine, and the one owner of transactions: every query is a function that `read` or `write` calls."""
+"""The engine, and the one owner of transactions: every query is a function that `Database` calls."""
 
 import sqlite3
 import threading
@@ -17,7 +17,7 @@ T = TypeVar("T")
 Query = Callable[Concatenate[Connection, P], T]
 
 _DEADLOCK = "40P01"
-_DEADLOCK_TRIES = 4
+_TRIES = 4
 _SQLITE_BUSY_SECONDS = 30
 _CONNECTIONS = 20
 
@@ -63,6 +63,10 @@ class Database:
         """Runs `query` on one snapshot."""
         return self._transaction(self._begin_read, lambda connection: query(connection, *args, **kwargs))
 
+    def peek(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Runs a read of one statement, which is a snapshot by itself, in a third of the round trips."""
+        return self._transaction(None, lambda connection: query(connection, *args, **kwargs))
+
     def write(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs `query` and commits, or stores nothing. After a deadlock it runs `query` again."""
         with self._writer:
@@ -71,15 +75,20 @@ class Database:
     def close(self) -> None:
         self._engine.dispose()
 
-    def _transaction(self, begin: str, query: Callable[[Connection], T], tries: int = _DEADLOCK_TRIES) -> T:
+    def _transaction(self, begin: str | None, query: Callable[[Connection], T], tries: int = _TRIES) -> T:
+        begun = False
         try:
             with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
+                if begin:
+                    connection.exec_driver_sql(begin)
+                    begun = True
                 return query(connection)
         except exc.TimeoutError as error:
             raise UnavailableError("the database is busy: no connection came free") from error
         except exc.DBAPIError as error:
-            if getattr(error.orig, "sqlstate", None) == _DEADLOCK and tries > 1:
+            # A pooled connection that died in a restart fails on its first statement, with nothing done.
+            stale = error.connection_invalidated and not begun
+            if tries > 1 and (stale or getattr(error.orig, "sqlstate", None) == _DEADLOCK):
                 return self._transaction(begin, query, tries - 1)
             if error.connection_invalidated or isinstance(error, exc.OperationalError | exc.InterfaceError):
                 cause = str(error.orig).partition("\n")[0]
@@ -108,7 +117,7 @@ def _engine(url: URL, **options: Any) -> Engine:
 
 def _postgresql_engine(url: URL, lease_seconds: float) -> Engine:
     socket = {name: value for name, value in _POSTGRESQL_SOCKET.items() if name not in url.query}
-    engine = _engine(url, pool_pre_ping=True, pool_use_lifo=True, pool_timeout=10, connect_args=socket)
+    engine = _engine(url, pool_use_lifo=True, pool_timeout=10, connect_args=socket)
     # A process that freezes inside a transaction must lose its locks, or its task could never pass on.
     patience = {"idle_in_transaction_session_timeout": str(round(1000 * max(lease_seconds, 10)))}
 

@@ -2,7 +2,7 @@
 
 rules   JSON: rows, cols, pairs, rotate, border
 pieces  a line for each piece: id, top, right, bottom and left, with tabs between
-board   `place:turns` for each cell, row by row, where place counts the lines of `pieces` from 1
+boards  a line for each: `place:turns` for each cell, row by row, where place 1 is the first line of `pieces`
 """
 
 import json
@@ -11,9 +11,12 @@ from hashlib import blake2b
 
 from edgematch._limits import MAX_PIECES
 from edgematch._puzzle import Pair, Piece, Puzzle, unchecked_puzzle
+from edgematch._result import Result, boards_of
 from edgematch._solver.geometry import Board
 
 Rules = tuple[int, int, tuple[Pair, ...], bool, str | None]
+
+BOARDS_PER_ROW = 25
 
 _TILE_TEXTS = [f"{tile // 4 + 1}:{tile % 4}" for tile in range(4 * MAX_PIECES)]
 _TILES = {text: tile for tile, text in enumerate(_TILE_TEXTS)}
@@ -22,7 +25,9 @@ _TILES = {text: tile for tile, text in enumerate(_TILE_TEXTS)}
 def encode_puzzle(puzzle: Puzzle) -> tuple[str, str, str]:
     """The puzzle's id, rules and pieces. The id is a hash of the other two."""
     rules = _encode_rules((puzzle.rows, puzzle.cols, puzzle.pairs, puzzle.rotate, puzzle.border))
-    pieces = "\n".join(map(_encode_piece, puzzle.pieces))
+    pieces = "\n".join(
+        [f"{id}\t{top}\t{right}\t{bottom}\t{left}" for id, (top, right, bottom, left) in puzzle.pieces]
+    )
     return blake2b(f"{rules}\n{pieces}".encode(), digest_size=16).hexdigest(), rules, pieces
 
 
@@ -30,12 +35,14 @@ def decode_puzzle(rules: str, pieces: str) -> Puzzle:
     return unchecked_puzzle(tuple(map(_decode_piece, pieces.split("\n"))), *_decode_rules(rules))
 
 
-def encode_board(board: Board) -> str:
-    return " ".join([_TILE_TEXTS[tile] for tile in board])
+def encode_boards(result: Result, start: int) -> str:
+    """One row's worth of the result's boards."""
+    boards = boards_of(result, start, start + BOARDS_PER_ROW)
+    return "\n".join([" ".join([_TILE_TEXTS[tile] for tile in board]) for board in boards])
 
 
-def decode_board(text: str) -> Board:
-    return [_TILES[tile] for tile in text.split()]
+def decode_boards(text: str, start: int, stop: int) -> list[Board]:
+    return [[_TILES[tile] for tile in line.split()] for line in text.splitlines()[start:stop]]
 
 
 # The puzzles of a large batch share their rules and most of their pieces.
@@ -51,11 +58,6 @@ def _encode_rules(rules: Rules) -> str:
 def _decode_rules(text: str) -> Rules:
     rules = json.loads(text)
     return rules["rows"], rules["cols"], tuple(map(tuple, rules["pairs"])), rules["rotate"], rules["border"]
-
-
-@lru_cache(maxsize=1 << 16)
-def _encode_piece(piece: Piece) -> str:
-    return "\t".join((piece.id, *piece.edges))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -16,7 +16,7 @@ from edgematch_service.errors import NotFoundError
 from edgematch_service.store import batches
 from edgematch_service.store.batches import Batch
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts, grades, stored_counts
-from edgematch_service.store.encoding import decode_board, decode_puzzle
+from edgematch_service.store.encoding import decode_boards, decode_puzzle
 from edgematch_service.store.tables import FAILED, jobs, puzzles, results, solutions, tasks
 
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -33,16 +33,12 @@ _JOBS = (
     .order_by(jobs.c.index)
 )
 _JOBS_WITH_BOARDS = (
-    _JOBS.add_columns(*puzzles.c["rules", "pieces"], *solutions.c["number", "board"])
+    _JOBS.add_columns(*puzzles.c["rules", "pieces"], solutions.c.boards)
     .outerjoin(puzzles, puzzles.c.id == jobs.c.puzzle_id)
-    .outerjoin(
-        solutions,
-        (solutions.c.puzzle_id == jobs.c.puzzle_id)
-        & (solutions.c.number < bindparam("boards"))
-        # The puzzle may have been searched further since, but a job shows only what it found.
-        & (solutions.c.number < results.c.distinct_count),
-    )
-    .order_by(solutions.c.number)
+    .outerjoin(solutions, (solutions.c.puzzle_id == jobs.c.puzzle_id) & (solutions.c.start == 0))
+)
+_JUDGE_TEXTS = (
+    select(results.c.judge_text).where(results.c.batch_number == bindparam("batch")).order_by(results.c.index)
 )
 
 
@@ -94,18 +90,32 @@ def page(connection: Connection, batch_id: str, where: JobFilter, *, start: int,
 def results_page(
     connection: Connection, batch_id: str, where: JobFilter, *, start: int, limit: int, boards: int
 ) -> list[JobResult]:
-    """As `page`, with each job's puzzle and up to `boards` of its distinct solutions."""
+    """As `page`, with each job's puzzle and up to `boards` of its first distinct solutions."""
     batch = batches.get(connection, batch_id)
     indexes = _matching(connection, batch, where, start, limit)
-    found: list[JobResult] = []
-    for job, (rules, pieces, number, board) in _rows(
-        connection, batch, indexes, _JOBS_WITH_BOARDS, boards=boards
-    ):
-        if not number:
-            found.append(JobResult(job, decode_puzzle(rules, pieces), []))
-        if board is not None:
-            found[-1].first_boards.append(decode_board(board))
-    return found
+    return [
+        # The puzzle may have been searched further since, but a job shows only what it found.
+        JobResult(
+            job,
+            decode_puzzle(rules, pieces),
+            decode_boards(text, 0, min(boards, job.counts.distinct_count)) if text and job.counts else [],
+        )
+        for job, (rules, pieces, text) in _rows(connection, batch, indexes, _JOBS_WITH_BOARDS)
+    ]
+
+
+def judge_page(
+    connection: Connection, batch_id: str, where: JobFilter, *, start: int, limit: int
+) -> tuple[str, int | None]:
+    """The judge text of a page of jobs that all have one, and where the next page starts."""
+    batch = batches.get(connection, batch_id)
+    indexes = _matching(connection, batch, where, start, limit)
+    if not indexes:
+        return "", None
+    texts = connection.scalars(
+        _JUDGE_TEXTS.where(_among(results.c.index, indexes)), {"batch": batch.number}
+    ).all()
+    return "".join(texts), indexes[-1] + 1 if len(indexes) == limit else None
 
 
 def with_result(connection: Connection, keys: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
@@ -125,20 +135,18 @@ def _jobs(connection: Connection, batch: Batch, indexes: Sequence[int]) -> list[
     return [job for job, _ in _rows(connection, batch, indexes, _JOBS)]
 
 
+def _among(column: ColumnElement[int], indexes: Sequence[int]) -> ColumnElement[bool]:
+    unbroken = indexes[-1] - indexes[0] < len(indexes)
+    return column.between(indexes[0], indexes[-1]) if unbroken else column.in_(indexes)
+
+
 def _rows(
-    connection: Connection,
-    batch: Batch,
-    indexes: Sequence[int],
-    query: Select[*tuple[Any, ...]],
-    **values: int,
+    connection: Connection, batch: Batch, indexes: Sequence[int], query: Select[*tuple[Any, ...]]
 ) -> Iterator[tuple[Job, list[Any]]]:
     if not indexes:
         return
-    chosen: ColumnElement[bool] = jobs.c.index.between(indexes[0], indexes[-1])
-    if indexes[-1] - indexes[0] >= len(indexes):
-        chosen = jobs.c.index.in_(indexes)
     running = _spans(connection, batch, "running", indexes[0], None) if batch.running else []
-    rows = connection.execute(query.where(chosen), {"batch": batch.number, **values}).all()
+    rows = connection.execute(query.where(_among(jobs.c.index, indexes)), {"batch": batch.number}).all()
     for index, name, puzzle_id, stopped_by, solution_count, distinct_count, error, *more in rows:
         state: JobState
         if counts := stored_counts(stopped_by, solution_count, distinct_count):

@@ -1,35 +1,22 @@
-"""Puzzles, each stored once, with its furthest search and that search's solutions.
+"""Puzzles, each stored once however many jobs hold it.
 
 Every write takes its rows in the order of their ids, so that overlapping batches queue and do not deadlock.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, select, tuple_, update
+from sqlalchemy import Connection, delete, func, select, tuple_, update
 
-from edgematch import Puzzle, Result
-from edgematch._result import boards_of
-from edgematch._solver.geometry import Board
+from edgematch import Puzzle
 from edgematch_service.errors import NotFoundError
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts, stored_counts
-from edgematch_service.store.database import Database
 from edgematch_service.store.dialects import insert_rows
-from edgematch_service.store.encoding import decode_board, decode_puzzle, encode_board
+from edgematch_service.store.encoding import decode_puzzle
 from edgematch_service.store.tables import jobs, puzzles, searches, solutions
 
-_BOARDS_PER_READ = 1000
-
-_IF_FURTHER = """
-    ON CONFLICT (puzzle_id) DO UPDATE SET
-        stopped_by = excluded.stopped_by,
-        solution_count = excluded.solution_count,
-        distinct_count = excluded.distinct_count
-    WHERE searches.stopped_by IS NOT NULL
-        AND (excluded.stopped_by IS NULL OR excluded.distinct_count > searches.distinct_count)
-    RETURNING puzzle_id
-"""
-_DELETE_SOLUTIONS = delete(solutions).where(solutions.c.puzzle_id.in_(bindparam("ids")))
 _STORED = select(*puzzles.c["id", "rules", "pieces"], *searches.c[COUNT_COLUMNS])
 
 
@@ -49,13 +36,17 @@ class Position(NamedTuple):
     id: str
 
 
-def add(connection: Connection, job_counts: Mapping[tuple[str, str, str], int]) -> None:
-    """Takes encoded puzzles, each with the number of new jobs that hold it."""
+def add(connection: Connection, encoded: Iterable[tuple[str, str, str]]) -> None:
+    """Takes the encoded puzzle of each new job."""
     insert_rows(
         connection,
         puzzles,
         puzzles.c.keys(),
-        ((*puzzle, job_counts[puzzle]) for puzzle in sorted(job_counts, key=lambda puzzle: puzzle[0])),
+        (
+            (*same[0], len(same))
+            for _, group in groupby(sorted(encoded, key=itemgetter(0)), itemgetter(0))
+            for same in [list(group)]
+        ),
         "ON CONFLICT (id) DO UPDATE SET job_count = puzzles.job_count + excluded.job_count",
     )
 
@@ -76,42 +67,6 @@ def release(connection: Connection, batch_number: int) -> None:
     unused = held.where(puzzles.c.job_count == 0).correlate(None)
     for column in (solutions.c.puzzle_id, searches.c.puzzle_id, puzzles.c.id):
         connection.execute(delete(column.table).where(column.in_(unused)))
-
-
-def save_searches(connection: Connection, found: Mapping[str, Result]) -> None:
-    """Stores each search that went further than its puzzle's stored one."""
-    further = insert_rows(
-        connection,
-        searches,
-        ("puzzle_id", "rows", "cols", *COUNT_COLUMNS),
-        (
-            (
-                puzzle_id,
-                each.puzzle.rows,
-                each.puzzle.cols,
-                each.stopped_by,
-                str(each.solution_count),
-                each.distinct_count,
-            )
-            for puzzle_id, each in sorted(found.items())
-        ),
-        _IF_FURTHER,
-    )
-    solved = [puzzle_id for puzzle_id in further if found[puzzle_id].distinct_count]
-    if not solved:
-        return
-    # A shorter search by another release may have found its solutions in another order.
-    connection.execute(_DELETE_SOLUTIONS, {"ids": solved})
-    insert_rows(
-        connection,
-        solutions,
-        solutions.c.keys(),
-        (
-            (puzzle_id, number, encode_board(board))
-            for puzzle_id in solved
-            for number, board in enumerate(boards_of(found[puzzle_id]))
-        ),
-    )
 
 
 def get(connection: Connection, puzzle_id: str) -> StoredPuzzle:
@@ -163,21 +118,3 @@ def _sizes(connection: Connection, first: tuple[int, int]) -> Iterator[tuple[int
     ).first():
         yield row.rows, row.cols
         first = row.rows, row.cols + 1
-
-
-def boards(connection: Connection, puzzle_id: str, start: int, stop: int) -> list[Board]:
-    query = (
-        select(solutions.c.board)
-        .where(solutions.c.puzzle_id == puzzle_id, solutions.c.number >= start, solutions.c.number < stop)
-        .order_by(solutions.c.number)
-    )
-    return [decode_board(text) for text in connection.scalars(query).all()]
-
-
-def stream_boards(database: Database, puzzle_id: str, start: int, stop: int) -> Iterator[Board]:
-    """Boards that are known to be stored, in bounded memory and with no connection held between reads."""
-    for first in range(start, stop, _BOARDS_PER_READ):
-        some = database.read(boards, puzzle_id, first, min(first + _BOARDS_PER_READ, stop))
-        if not some:
-            raise NotFoundError("the puzzle was deleted while its solutions were being read")
-        yield from some

@@ -95,6 +95,7 @@ results = Table(
     Column("stopped_by", Text),
     Column("solution_count", Text),  # digits: it can pass 64 bits
     Column("distinct_count", Integer),
+    Column("judge_text", Text),  # made by the workers, so that a download only has to copy it
     Column("error", Text),
     Column("grade", Integer, Computed(_GRADE, persisted=True), nullable=False),
     Index("ix_results_grade", "batch_number", "grade", "index"),
@@ -125,12 +126,12 @@ searches = Table(
     sqlite_with_rowid=False,
 )
 
-# One row for each distinct solution of that search, numbered from 0.
+# The distinct solutions of that search, a few to a row. `start` is the number of the row's first, from 0.
 solutions = Table(
     "solutions",
     metadata,
     Column("puzzle_id", _PuzzleId, primary_key=True),
-    Column("number", Integer, primary_key=True),
-    Column("board", Text, nullable=False),
+    Column("start", Integer, primary_key=True),
+    Column("boards", Text, nullable=False),
     sqlite_with_rowid=False,
 )

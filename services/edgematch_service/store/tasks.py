@@ -6,7 +6,8 @@ no row to delete, and writes nothing.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import groupby
 from typing import Literal, NamedTuple, get_args
@@ -14,16 +15,16 @@ from typing import Literal, NamedTuple, get_args
 from sqlalchemy import Connection, bindparam, case, delete, func, literal_column, select, update
 
 from edgematch import Problem, Puzzle, Result
-from edgematch_service.store.counts import COUNT_COLUMNS, Counts, stored_counts
+from edgematch._result import StoppedBy, outcome_of
+from edgematch_service.store import solutions
 from edgematch_service.store.dialects import CLOCK, insert_rows, lock_batch
 from edgematch_service.store.encoding import decode_puzzle
-from edgematch_service.store.puzzles import save_searches
-from edgematch_service.store.tables import batches, jobs, puzzles, results, searches, tasks
+from edgematch_service.store.tables import batches, jobs, puzzles, results, tasks
 
 Queue = Literal["fast", "slow"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
 
-MAX_LOST_ATTEMPTS = 5
+_MAX_LOST_ATTEMPTS = 5
 _SMALL_BATCH = 20
 _MAX_FAST_PIECES = 9
 _PARTS_AFTER_A_LOSS = 32
@@ -56,37 +57,70 @@ class Task(NamedTuple):
 class Work(NamedTuple):
     """What a worker needs to know of a job."""
 
+    name: str
     puzzle_id: str
     puzzle: Puzzle
     time_limit: float
     max_solutions: int
-    stored: Counts | None
 
 
-Answer = Counts | str
-"""A job's counts, or the reason why it failed."""
+class Answer(NamedTuple):
+    """A row of `results`: a job's counts, or why it failed."""
+
+    stopped_by: StoppedBy | None = None
+    solution_count: str | None = None
+    distinct_count: int | None = None
+    judge_text: str | None = None
+    error: str | None = None
+
+    @property
+    def ending(self) -> str:
+        return (
+            "failed" if self.distinct_count is None else outcome_of(self.distinct_count, not self.stopped_by)
+        )
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The answers to a task's first jobs, and the new searches behind them, by puzzle id."""
+
+    answers: list[Answer] = field(default_factory=list)
+    searches: dict[str, Result] = field(default_factory=dict)
+
 
 _BATCH_ID = select(batches.c.id).where(batches.c.number == literal_column("batch_number")).scalar_subquery()
 _TASK = (tasks.c.id, tasks.c.batch_number, _BATCH_ID, *tasks.c["start", "stop", "queue", "lost_attempts"])
-_QUEUED = select(tasks.c.id).where(tasks.c.state == "queued", tasks.c.queue == bindparam("from_queue"))
+_QUEUED = select(tasks.c.id).where(tasks.c.state == "queued")
 _LEASED = (tasks.c.id == bindparam("task_id")) & (tasks.c.state == "running")
 _LEASE_END = CLOCK + bindparam("seconds")
 
 # Jobs near the start of their batch go first, so a small batch never waits for a large one to drain.
-_NEXT = _QUEUED.order_by(tasks.c.start, tasks.c.id).limit(1).with_for_update(skip_locked=True)
+_NEXT = (
+    _QUEUED.where(tasks.c.queue == bindparam("from_queue"))
+    .order_by(tasks.c.start, tasks.c.id)
+    .limit(1)
+    .with_for_update(skip_locked=True)
+)
 _CLAIM = (
     update(tasks)
     .where(tasks.c.id == _NEXT.scalar_subquery())
     .values(state="running", lease_until=_LEASE_END)
     .returning(*_TASK)
 )
-_COUNT_QUEUED = select(func.count()).select_from(_QUEUED.limit(bindparam("most")).subquery())
+_COUNT_QUEUED = select(
+    *(
+        select(func.count())
+        .select_from(_QUEUED.where(tasks.c.queue == queue).limit(bindparam("most")).subquery())
+        .scalar_subquery()
+        for queue in QUEUES
+    )
+)
 _WORK = (
-    select(jobs.c.puzzle_id, *puzzles.c["rules", "pieces"], *jobs.c["time_limit", "max_solutions"])
-    .add_columns(*searches.c[COUNT_COLUMNS])
+    select(
+        *jobs.c["name", "puzzle_id"], *puzzles.c["rules", "pieces"], *jobs.c["time_limit", "max_solutions"]
+    )
     .select_from(jobs)
     .outerjoin(puzzles, puzzles.c.id == jobs.c.puzzle_id)
-    .outerjoin(searches, searches.c.puzzle_id == jobs.c.puzzle_id)
     .where(
         jobs.c.batch_number == bindparam("batch"), jobs.c.index.between(bindparam("first"), bindparam("last"))
     )
@@ -133,10 +167,7 @@ def add_tasks(connection: Connection, batch_number: int, spans: Iterable[Span]) 
 
 
 def count_queued(connection: Connection, most: int) -> dict[Queue, int]:
-    return {
-        queue: connection.execute(_COUNT_QUEUED, {"from_queue": queue, "most": most}).scalar_one()
-        for queue in QUEUES
-    }
+    return dict(zip(QUEUES, connection.execute(_COUNT_QUEUED, {"most": most}).one(), strict=True))
 
 
 def claim(connection: Connection, queue: Queue, seconds: float) -> Task | None:
@@ -147,14 +178,8 @@ def claim(connection: Connection, queue: Queue, seconds: float) -> Task | None:
 def work_of(connection: Connection, task: Task) -> list[Work]:
     rows = connection.execute(_WORK, {"batch": task.batch_number, "first": task.start, "last": task.stop - 1})
     return [
-        Work(
-            puzzle_id,
-            decode_puzzle(rules, pieces),
-            time_limit,
-            max_solutions,
-            stored_counts(stopped_by, count, distinct),
-        )
-        for puzzle_id, rules, pieces, time_limit, max_solutions, stopped_by, count, distinct in rows.all()
+        Work(name, puzzle_id, decode_puzzle(rules, pieces), time_limit, max_solutions)
+        for name, puzzle_id, rules, pieces, time_limit, max_solutions in rows.all()
     ]
 
 
@@ -163,32 +188,18 @@ def renew(connection: Connection, task: Task, seconds: float) -> bool:
     return connection.execute(_RENEW, {"task_id": task.id, "seconds": seconds}).rowcount == 1
 
 
-def finish(
-    connection: Connection,
-    task: Task,
-    answers: Sequence[Answer],
-    found: Mapping[str, Result],
-    rest: Iterable[Span],
-) -> bool:
+def finish(connection: Connection, task: Task, progress: Progress, rest: Iterable[Span]) -> bool:
     """Stores the answers to the task's first jobs and queues the rest, unless the lease is gone."""
     lock_batch(connection, task.batch_number, shared=True)
     if not connection.execute(_END_LEASE, {"task_id": task.id}).rowcount:
         return False
     add_tasks(connection, task.batch_number, rest)
-    insert_rows(
-        connection,
-        results,
-        ("batch_number", "index", *COUNT_COLUMNS, "error"),
-        (
-            (task.batch_number, index, None, None, None, answer)
-            if isinstance(answer, str)
-            else (task.batch_number, index, *answer.columns(), None)
-            for index, answer in enumerate(answers, task.start)
-        ),
-    )
-    save_searches(connection, found)
+    answers = progress.answers
+    rows = ((task.batch_number, index, *answer) for index, answer in enumerate(answers, task.start))
+    insert_rows(connection, results, ("batch_number", "index", *Answer._fields), rows)
+    solutions.save(connection, progress.searches)
     # Last, because all of a batch's workers queue for this one row.
-    endings = Counter("failed" if isinstance(answer, str) else answer.outcome for answer in answers)
+    endings = Counter([answer.ending for answer in answers])
     connection.execute(
         _COUNT_ENDINGS,
         {"batch": task.batch_number, "ended": len(answers), "now": datetime.now(UTC)}
@@ -212,13 +223,14 @@ def take_back(connection: Connection, task: Task, *, only_expired: bool) -> bool
     silent = (_EXPIRED if only_expired else _RUNNING).where(tasks.c.id == task.id)
     if connection.scalar(silent.with_for_update(skip_locked=True)) is None:
         return False
+    progress, lost = Progress(), task.lost_attempts + 1
     if task.stop - task.start > 1:
-        return finish(
-            connection, task, [], {}, divide(task.start, task.stop, _PARTS_AFTER_A_LOSS, task.queue)
+        rest = divide(task.start, task.stop, _PARTS_AFTER_A_LOSS, task.queue)
+    elif lost < _MAX_LOST_ATTEMPTS:
+        rest = [Span(task.start, task.stop, task.queue, lost)]
+    else:
+        rest = []
+        progress.answers.append(
+            Answer(error=f"its worker died or stopped answering in each of {lost} attempts")
         )
-    lost = task.lost_attempts + 1
-    if lost < MAX_LOST_ATTEMPTS:
-        return finish(connection, task, [], {}, [Span(task.start, task.stop, task.queue, lost)])
-    return finish(
-        connection, task, [f"its worker died or stopped answering in each of {lost} attempts"], {}, []
-    )
+    return finish(connection, task, progress, rest)

@@ -1,17 +1,16 @@
 """A worker's hold on a task."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from time import monotonic
 
 import structlog
 
-from edgematch import Result
 from edgematch_service.errors import UnavailableError
 from edgematch_service.runtime import Runtime
 from edgematch_service.store import tasks
-from edgematch_service.store.tasks import Answer, Span, Task
+from edgematch_service.store.tasks import Progress, Span, Task
 
 log = structlog.get_logger()
 
@@ -38,12 +37,12 @@ class Lease:
             self._renew_at = monotonic() + self._interval
         return self._held and not self._shutdown.is_set()
 
-    def finish(self, answers: Sequence[Answer], found: Mapping[str, Result], rest: Sequence[Span]) -> bool:
+    def finish(self, progress: Progress, rest: Sequence[Span]) -> bool:
         """Stores the work, waiting for the database if it must. False if the task is no longer ours."""
         warned = False
         while True:
             try:
-                return self._database.write(tasks.finish, self._task, answers, found, rest)
+                return self._database.write(tasks.finish, self._task, progress, rest)
             except UnavailableError as error:
                 if not warned:
                     log.warning("waiting to store results", batch_id=self._task.batch_id, reason=str(error))

@@ -1,20 +1,22 @@
 """Running one task: claim it, answer its jobs, store the answers."""
 
-import math
 import threading
-from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 
 import structlog
 
 from edgematch import Result, solve
+from edgematch._formats.judge_writer import judge_text
+from edgematch._result import boards_of
+from edgematch._solver.geometry import Board
 from edgematch._solver.kinds import Kinds
 from edgematch_service.errors import NotFoundError, UnavailableError
 from edgematch_service.runtime import Runtime
-from edgematch_service.store import puzzles, tasks
+from edgematch_service.store import puzzles, solutions, tasks
 from edgematch_service.store.counts import Counts
 from edgematch_service.store.database import Database
-from edgematch_service.store.tasks import Answer, Queue, Span, Task, Work
+from edgematch_service.store.tasks import Answer, Progress, Queue, Span, Task, Work
 from edgematch_service.worker.lease import Lease
 
 log = structlog.get_logger()
@@ -25,91 +27,103 @@ _FAST_SOLUTIONS = 20_000
 
 
 def run_next_task(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> None:
-    task = runtime.database.write(tasks.claim, queue, runtime.settings.lease_seconds)
+    database = runtime.database
+    task = database.write(tasks.claim, queue, runtime.settings.lease_seconds)
     if task is None:
         return
-    lease = Lease(runtime, task, shutdown)
-    started = monotonic()
-    answers: list[Answer] = []
-    found: dict[str, Result] = {}
-    try:
-        _answer_jobs(runtime.database, task, lease, answers, found)
-        too_slow = not answers and not shutdown.is_set()
-    except (UnavailableError, NotFoundError):
-        too_slow = False
-    stored = lease.finish(answers, found, _rest(task, len(answers), too_slow))
+    started, lease, progress = monotonic(), Lease(runtime, task, shutdown), Progress()
+    too_slow = False
+    # If the database goes away, or the batch is deleted, the jobs go back like any that were not reached.
+    with suppress(UnavailableError, NotFoundError):
+        jobs = database.peek(tasks.work_of, task)
+        if queue == "fast":
+            _answer_fast_jobs(jobs, lease, progress)
+            too_slow = not progress.answers and not shutdown.is_set()
+        else:
+            for work in jobs:
+                _answer_slow_job(database, work, lease, progress)
+    stored = lease.finish(progress, _rest(task, len(progress.answers), too_slow))
     log.info(
         "task finished" if stored else "task dropped",
         batch_id=task.batch_id,
         start=task.start,
-        answered=len(answers),
-        handed_back=task.stop - task.start - len(answers),
+        answered=len(progress.answers),
+        handed_back=task.stop - task.start - len(progress.answers),
         seconds=round(monotonic() - started, 3),
     )
 
 
-def _answer_jobs(
-    database: Database, task: Task, lease: Lease, answers: list[Answer], found: dict[str, Result]
-) -> None:
-    """Adds to `answers` and `found` until the jobs end, the lease ends, or a fast task proves slow."""
-    jobs = database.read(tasks.work_of, task)
-    fast = task.queue == "fast"
-    deadline = monotonic() + _FAST_SECONDS if fast else math.inf
-    room = _FAST_SOLUTIONS if fast else max((work.max_solutions for work in jobs), default=0)
+def _answer_fast_jobs(jobs: list[Work], lease: Lease, progress: Progress) -> None:
+    """Stops before the first job that proves slow. Searching these is quicker than looking for a stored search."""
+    deadline, room = monotonic() + _FAST_SECONDS, _FAST_SOLUTIONS
 
     def stop() -> bool:
         return monotonic() > deadline or not lease.keep()
 
     for work in jobs:
-        answer: Answer | None
-        if work.stored and _settles(work.stored, work.max_solutions):
-            answer = _reuse(database, work, work.stored, stop)
-        else:
-            answer = _search(work, room, stop, found)
-        if answer is None:
+        result = solve(
+            work.puzzle, time_limit=work.time_limit, max_solutions=min(work.max_solutions, room), stop=stop
+        )
+        if result.stopped_by and result.distinct_count < work.max_solutions:
             return
-        answers.append(answer)
-        if isinstance(answer, str):
-            log.error(
-                "job failed", batch_id=task.batch_id, index=task.start + len(answers) - 1, reason=answer
-            )
-        elif fast and work.puzzle_id in found:
-            room -= answer.distinct_count
+        _add_search(progress, work, result)
+        room -= result.distinct_count
         if room <= 0 or stop():
             return
 
 
-def _search(work: Work, room: int, stop: Callable[[], bool], found: dict[str, Result]) -> Answer | None:
-    """None if the search was cut short by anything but the job's own limits."""
-    limit = min(work.max_solutions, room)
+def _answer_slow_job(database: Database, work: Work, lease: Lease, progress: Progress) -> None:
+    """A slow task is one job, which stays unanswered only if the lease ends."""
+    stored = database.peek(puzzles.get, work.puzzle_id).counts
+    if stored and _went_far_enough(stored, work.max_solutions):
+        if counts := _within_limit(database, work, stored, lease):
+            first = solutions.stream(database, work.puzzle_id, 0, min(1, counts.distinct_count))
+            progress.answers.append(_answer(work, counts, next(first, ())))
+        return
     try:
-        result = solve(work.puzzle, time_limit=work.time_limit, max_solutions=limit, stop=stop)
+        result = solve(
+            work.puzzle,
+            time_limit=work.time_limit,
+            max_solutions=work.max_solutions,
+            stop=lambda: not lease.keep(),
+        )
     except MemoryError:
-        return "its solutions do not fit in the worker's memory; lower max_solutions"
-    if result.stopped_by == "stop" or (result.stopped_by == "max_solutions" and limit < work.max_solutions):
-        return None
+        progress.answers.append(
+            Answer(error="its solutions do not fit in the worker's memory: lower max_solutions")
+        )
+        return
+    if result.stopped_by != "stop":
+        _add_search(progress, work, result)
+
+
+def _add_search(progress: Progress, work: Work, result: Result) -> None:
     # Two jobs of one task may hold the same puzzle under different limits.
-    earlier = found.setdefault(work.puzzle_id, result)
+    earlier = progress.searches.setdefault(work.puzzle_id, result)
     if earlier is not result and (result.complete or result.distinct_count > earlier.distinct_count):
-        found[work.puzzle_id] = result
-    return Counts(result.stopped_by, result.solution_count, result.distinct_count)
+        progress.searches[work.puzzle_id] = result
+    progress.answers.append(_answer(work, result, next(boards_of(result)) if result.distinct_count else ()))
 
 
-def _settles(stored: Counts, max_solutions: int) -> bool:
-    """Whether a stored search went as far as a new one would."""
+def _answer(work: Work, counts: Counts | Result, first: Board) -> Answer:
+    text = judge_text(work.name, work.puzzle, first) if first or not counts.stopped_by else None
+    return Answer(counts.stopped_by, str(counts.solution_count), counts.distinct_count, text)
+
+
+def _went_far_enough(stored: Counts, max_solutions: int) -> bool:
     if stored.stopped_by == "time_limit":
         return stored.distinct_count > max_solutions
     return stored.stopped_by is None or stored.distinct_count >= max_solutions
 
 
-def _reuse(database: Database, work: Work, stored: Counts, stop: Callable[[], bool]) -> Counts | None:
+def _within_limit(database: Database, work: Work, stored: Counts, lease: Lease) -> Counts | None:
+    """The counts that the stored search had when it reached the job's `max_solutions`."""
     if stored.distinct_count <= work.max_solutions:
         return stored
     if stored.solution_count == stored.distinct_count:
         return Counts("max_solutions", work.max_solutions, work.max_solutions)
     kinds, solution_count = Kinds(work.puzzle), 0
-    for board in puzzles.stream_boards(database, work.puzzle_id, 0, work.max_solutions):
-        if stop():
+    for board in solutions.stream(database, work.puzzle_id, 0, work.max_solutions):
+        if not lease.keep():
             return None
         solution_count += kinds.count_variants(board)
     return Counts("max_solutions", solution_count, work.max_solutions)

@@ -53,12 +53,12 @@ class Sweeper:
 
     def _sweep(self) -> None:
         database = self._runtime.database
-        PUBLISHED.inc(top_up(self._runtime.celery, database.read(tasks.count_queued, _MAX_MESSAGES)))
+        PUBLISHED.inc(top_up(self._runtime.celery, database.peek(tasks.count_queued, _MAX_MESSAGES)))
         take_back_leases(self._runtime, only_expired=True)
 
 
 def take_back_leases(runtime: Runtime, *, only_expired: bool) -> None:
-    for task in runtime.database.read(tasks.running, only_expired=only_expired):
+    for task in runtime.database.peek(tasks.running, only_expired=only_expired):
         if runtime.database.write(tasks.take_back, task, only_expired=only_expired):
             REDELIVERIES.inc()
             log.warning("task taken back", batch_id=task.batch_id, start=task.start, stop=task.stop)

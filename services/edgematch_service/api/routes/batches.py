@@ -138,7 +138,7 @@ async def delete_batch(context: AppContext, id: Id) -> None:
 
 
 async def _get(context: Context, batch_id: str) -> Batch:
-    return await context.reads.run(context.database.read, batches.get, batch_id)
+    return await context.reads.run(context.database.peek, batches.get, batch_id)
 
 
 async def _awaited(context: Context, batch: Batch, seconds: float | None) -> Batch:
