@@ -1,4 +1,4 @@
-"""Create batches, jobs, tasks, results, puzzles, searches and solutions."""
+"""Create batches, jobs, tasks, results, searches and solutions."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -38,8 +38,10 @@ def upgrade() -> None:
         sa.Column("index", sa.Integer, primary_key=True),
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("puzzle_id", PUZZLE_ID, nullable=False),
+        sa.Column("puzzle", sa.Text, nullable=False),
         sa.Column("time_limit", sa.Double, nullable=False),
         sa.Column("max_solutions", sa.Integer, nullable=False),
+        sa.Index("ix_jobs_puzzle_id", "puzzle_id"),
         sqlite_with_rowid=False,
     )
     op.create_table(
@@ -68,13 +70,6 @@ def upgrade() -> None:
         sa.Column("grade", sa.Integer, sa.Computed(GRADE, persisted=True), nullable=False),
         sa.Index("ix_results_grade", "batch_number", "grade", "index"),
         sqlite_with_rowid=False,
-    )
-    op.create_table(
-        "puzzles",
-        sa.Column("id", PUZZLE_ID, primary_key=True),
-        sa.Column("rules", sa.Text, nullable=False),
-        sa.Column("pieces", sa.Text, nullable=False),
-        sa.Column("job_count", sa.Integer, nullable=False),
     )
     op.create_table(
         "searches",

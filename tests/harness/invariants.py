@@ -2,18 +2,19 @@
 
 _BREACHES = {
     "a job without its batch": "jobs WHERE batch_number NOT IN (SELECT number FROM batches)",
-    "a job without its puzzle": "jobs j WHERE NOT EXISTS (SELECT 1 FROM puzzles WHERE id = j.puzzle_id)",
     "a result without its job": """results r WHERE NOT EXISTS
         (SELECT 1 FROM jobs j WHERE j.batch_number = r.batch_number AND j."index" = r."index")""",
-    "a search without its puzzle": "searches WHERE NOT EXISTS (SELECT 1 FROM puzzles WHERE id = puzzle_id)",
+    "a search of no job": """searches s WHERE NOT EXISTS
+        (SELECT 1 FROM jobs j WHERE j.puzzle_id = s.puzzle_id)""",
     "a solution outside its search": """solutions b WHERE NOT EXISTS
         (SELECT 1 FROM searches s WHERE s.puzzle_id = b.puzzle_id AND b.start < s.distinct_count)""",
     "a search with solutions missing": """searches s WHERE distinct_count <>
         (SELECT coalesce(sum(1 + length(boards) - length(replace(boards, '\n', ''))), 0)
         FROM solutions b WHERE b.puzzle_id = s.puzzle_id)""",
-    "a wrong count of a puzzle's jobs": """(
-        SELECT id FROM (SELECT id, job_count AS n FROM puzzles UNION ALL SELECT puzzle_id, -1 FROM jobs) u
-        GROUP BY id HAVING sum(n) <> 0 OR count(*) = 1) wrong""",
+    "a result that goes further than its search": """results r
+        JOIN jobs j ON j.batch_number = r.batch_number AND j."index" = r."index"
+        WHERE r.error IS NULL AND NOT EXISTS (SELECT 1 FROM searches s
+            WHERE s.puzzle_id = j.puzzle_id AND s.distinct_count >= r.distinct_count)""",
     "a job with both a task and a result": """tasks t WHERE EXISTS (SELECT 1 FROM results r
         WHERE r.batch_number = t.batch_number AND r."index" >= t.start AND r."index" < t.stop)""",
     "a job with neither": """batches b WHERE total <>

@@ -33,8 +33,7 @@ def test_the_stored_form_of_a_puzzle_stays_as_it_was_released():
     )
     assert encode_puzzle(puzzle) == (
         "e9b172c1fa6ed67ec68c10bb7ed1ebe1",
-        '{"rows":1,"cols":1,"pairs":[["é","E"]],"rotate":true,"border":"1"}',
-        "x\té\tb c\t1\t1",
+        '{"rows":1,"cols":1,"pairs":[["é","E"]],"rotate":true,"border":"1"}\nx\té\tb c\t1\t1',
     )
     assert decode_boards("1:0 2:3 256:3\n3:1 1:0 2:0", 0, 2) == [[0, 7, 1023], [9, 0, 4]]
     assert BOARDS_PER_ROW == 25

@@ -16,8 +16,7 @@ from edgematch_service.api.context import Context
 from edgematch_service.api.errors import RETRY_SOON
 from edgematch_service.api.parameters import MAX_PAGE, MEDIA_TYPES, Format
 from edgematch_service.api.views import batch_view, job_view
-from edgematch_service.store import jobs
-from edgematch_service.store import solutions as stored_solutions
+from edgematch_service.store import jobs, searches
 from edgematch_service.store.batches import Batch
 from edgematch_service.store.counts import grades
 from edgematch_service.store.database import Database
@@ -62,7 +61,7 @@ def _batch_parts(
         _refuse_unanswered(_unanswered(database, batch, where), headers)
         start: int | None = 0
         while start is not None:
-            text, start = database.read(jobs.judge_page, batch.id, where, start=start, limit=MAX_PAGE)
+            text, start = database.peek(jobs.judge_page, batch, where, start=start, limit=MAX_PAGE)
             yield text.encode()
         return
     if format == "json":
@@ -118,7 +117,7 @@ def _solutions(database: Database, result: JobResult) -> Iterable[Board]:
     job, counts, first = result.job, result.job.counts, result.first_boards
     if counts is None:
         return ()
-    boards = chain(first, stored_solutions.stream(database, job.puzzle_id, len(first), counts.distinct_count))
+    boards = chain(first, searches.stream_boards(database, job.puzzle_id, len(first), counts.distinct_count))
     if counts.solution_count == counts.distinct_count:
         return boards
     return (board for _, _, board in variants(result.puzzle, boards))

@@ -11,8 +11,8 @@ from sqlalchemy import Connection, Row, bindparam, delete, func, select, update
 from edgematch import Problem
 from edgematch_service.errors import KeyReusedError, NotFoundError, QueueFullError
 from edgematch_service.settings import Settings
-from edgematch_service.store import puzzles
-from edgematch_service.store.dialects import insert_or_skip, insert_rows, lock_batch
+from edgematch_service.store import searches
+from edgematch_service.store.dialects import insert_or_skip, lock_batch, lock_deletion, stream_rows
 from edgematch_service.store.encoding import encode_puzzle
 from edgematch_service.store.tables import batches, jobs, results, tasks
 from edgematch_service.store.tasks import ENDED_JOBS, add_tasks, plan_tasks
@@ -81,7 +81,7 @@ def submit(
     max_solutions: int,
     idempotency: Idempotency | None = None,
 ) -> Batch:
-    """Stores a batch with its puzzles, jobs and tasks. The limits are for problems without their own."""
+    """Stores a batch with its jobs and tasks. The limits are for problems without their own."""
     batch_id, created_at = secrets.token_hex(16), datetime.now(UTC)
     key, request_hash = idempotency or (None, None)
     # A retry that overlaps the first request waits here for it to commit.
@@ -104,26 +104,19 @@ def submit(
             f"the limit of {settings.max_waiting_jobs:,}"
         )
 
-    encoded = [encode_puzzle(problem.puzzle) for problem in problems]
-    insert_rows(
-        connection,
-        jobs,
-        jobs.c.keys(),
+    rows = (
         (
-            (
-                number,
-                index,
-                each.name,
-                puzzle[0],
-                each.time_limit or time_limit,
-                each.max_solutions or max_solutions,
-            )
-            for index, (each, puzzle) in enumerate(zip(problems, encoded, strict=True))
-        ),
+            number,
+            index,
+            each.name,
+            *encode_puzzle(each.puzzle),
+            each.time_limit or time_limit,
+            each.max_solutions or max_solutions,
+        )
+        for index, each in enumerate(problems)
     )
+    stream_rows(connection, jobs, rows)
     add_tasks(connection, number, plan_tasks(problems, settings.jobs_per_message))
-    # Last, because these are the only rows that another submit may have to wait for.
-    puzzles.add(connection, encoded)
     return Batch(number, batch_id, created_at, None, len(problems), 0, 0, 0, 0, 0, 0)
 
 
@@ -180,9 +173,10 @@ def cancel(connection: Connection, batch_id: str) -> Batch:
 
 
 def remove(connection: Connection, batch_id: str) -> None:
-    """Deletes the batch, and those of its puzzles that no other batch holds."""
+    """Deletes the batch, and the searches of those of its puzzles that no other batch holds."""
+    lock_deletion(connection)
     number = _locked(connection, batch_id).number
-    puzzles.release(connection, number)
+    searches.release(connection, number)
     for table in (tasks, results, jobs):
         connection.execute(delete(table).where(table.c.batch_number == number))
     connection.execute(delete(batches).where(batches.c.number == number))

@@ -64,7 +64,7 @@ class Database:
         return self._transaction(self._begin_read, lambda connection: query(connection, *args, **kwargs))
 
     def peek(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Runs a read of one statement, which is a snapshot by itself, in a third of the round trips."""
+        """Runs a read that needs no snapshot, such as a single statement, in two round trips fewer."""
         return self._transaction(None, lambda connection: query(connection, *args, **kwargs))
 
     def write(self, query: Query[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -143,6 +143,9 @@ def _sqlite_engine(url: URL) -> Engine:
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA cache_size = -16384")
+        # One task changes more than the default 1,000 pages, which would mean a checkpoint after each.
+        connection.execute("PRAGMA wal_autocheckpoint = 16000")
+        connection.execute("PRAGMA journal_size_limit = 100000000")
 
     return engine
 

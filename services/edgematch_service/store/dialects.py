@@ -1,12 +1,14 @@
 """All that PostgreSQL and SQLite are asked in different words."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import cache
 from itertools import islice
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Double, FunctionElement, Insert, Table
+import psycopg
+from sqlalchemy import Connection, Double, FunctionElement, Insert, Table, exc
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import Dialect
 from sqlalchemy.ext.compiler import compiles
@@ -17,7 +19,7 @@ Row = tuple[Any, ...]
 _ROWS_PER_STATEMENT = 5000
 # The first half of our advisory lock keys, so that they do not meet another program's in a shared database.
 _LOCK_SPACE = 0x65646765
-_MIGRATION_LOCK = 0
+_MIGRATION_LOCK, _DELETION_LOCK = 0, -1
 
 
 def _is_postgresql(connection: Connection) -> bool:
@@ -47,6 +49,11 @@ def lock_batch(connection: Connection, batch_number: int, *, shared: bool) -> No
 
 def lock_schema(connection: Connection) -> None:
     _lock(connection, _MIGRATION_LOCK, shared=False)
+
+
+def lock_deletion(connection: Connection) -> None:
+    """Two deletes at once would each keep a search for the sake of the other's jobs."""
+    _lock(connection, _DELETION_LOCK, shared=False)
 
 
 def _lock(connection: Connection, key: int, *, shared: bool) -> None:
@@ -81,6 +88,23 @@ def insert_rows(
     return returned
 
 
+def stream_rows(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
+    """Inserts whole rows while later ones are still being made.
+
+    Not for a transaction that others wait on: PostgreSQL never times out a client that freezes in a COPY.
+    """
+    if not _is_postgresql(connection):
+        insert_rows(connection, table, table.c.keys(), rows)
+        return
+    statement = f"COPY {table.name} ({_names(connection.dialect, table.c.keys())}) FROM STDIN"
+    try:
+        with closing(connection.connection.cursor()) as cursor, cursor.copy(statement) as copy:
+            for row in rows:
+                copy.write_row(row)
+    except psycopg.OperationalError as error:
+        raise exc.OperationalError(statement, None, error) from error
+
+
 @cache
 def _insert_statement(dialect: Dialect, table: Table, columns: tuple[str, ...], tail: str) -> str:
     if dialect.name == "postgresql":
@@ -91,8 +115,11 @@ def _insert_statement(dialect: Dialect, table: Table, columns: tuple[str, ...], 
         # Without a WHERE, SQLite takes ON CONFLICT for the start of a join condition.
         values = (f"json_extract(value, '$[{at}]')" for at in range(len(columns)))
         source = f"{', '.join(values)} FROM json_each(?) WHERE true"
-    names = ", ".join(map(dialect.identifier_preparer.quote, columns))
-    return f"INSERT INTO {table.name} ({names}) SELECT {source} {tail}"
+    return f"INSERT INTO {table.name} ({_names(dialect, columns)}) SELECT {source} {tail}"
+
+
+def _names(dialect: Dialect, columns: Iterable[str]) -> str:
+    return ", ".join(map(dialect.identifier_preparer.quote, columns))
 
 
 def _slices(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -17,7 +17,7 @@ from edgematch_service.store import batches
 from edgematch_service.store.batches import Batch
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts, grades, stored_counts
 from edgematch_service.store.encoding import decode_boards, decode_puzzle
-from edgematch_service.store.tables import FAILED, jobs, puzzles, results, solutions, tasks
+from edgematch_service.store.tables import FAILED, jobs, results, solutions, tasks
 
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 
@@ -32,10 +32,8 @@ _JOBS = (
     .where(jobs.c.batch_number == bindparam("batch"))
     .order_by(jobs.c.index)
 )
-_JOBS_WITH_BOARDS = (
-    _JOBS.add_columns(*puzzles.c["rules", "pieces"], solutions.c.boards)
-    .outerjoin(puzzles, puzzles.c.id == jobs.c.puzzle_id)
-    .outerjoin(solutions, (solutions.c.puzzle_id == jobs.c.puzzle_id) & (solutions.c.start == 0))
+_JOBS_WITH_BOARDS = _JOBS.add_columns(jobs.c.puzzle, solutions.c.boards).outerjoin(
+    solutions, (solutions.c.puzzle_id == jobs.c.puzzle_id) & (solutions.c.start == 0)
 )
 _JUDGE_TEXTS = (
     select(results.c.judge_text).where(results.c.batch_number == bindparam("batch")).order_by(results.c.index)
@@ -93,28 +91,28 @@ def results_page(
     """As `page`, with each job's puzzle and up to `boards` of its first distinct solutions."""
     batch = batches.get(connection, batch_id)
     indexes = _matching(connection, batch, where, start, limit)
-    return [
+    found = []
+    for job, (puzzle, text) in _rows(connection, batch, indexes, _JOBS_WITH_BOARDS):
         # The puzzle may have been searched further since, but a job shows only what it found.
-        JobResult(
-            job,
-            decode_puzzle(rules, pieces),
-            decode_boards(text, 0, min(boards, job.counts.distinct_count)) if text and job.counts else [],
-        )
-        for job, (rules, pieces, text) in _rows(connection, batch, indexes, _JOBS_WITH_BOARDS)
-    ]
+        shown = min(boards, job.counts.distinct_count) if job.counts else 0
+        found.append(JobResult(job, decode_puzzle(puzzle), decode_boards(text or "", 0, shown)))
+    return found
 
 
 def judge_page(
-    connection: Connection, batch_id: str, where: JobFilter, *, start: int, limit: int
+    connection: Connection, batch: Batch, where: JobFilter, *, start: int, limit: int
 ) -> tuple[str, int | None]:
-    """The judge text of a page of jobs that all have one, and where the next page starts."""
-    batch = batches.get(connection, batch_id)
+    """The judge text of a page of a finished batch, and where the next page starts.
+
+    It needs no snapshot: such a batch changes only by being deleted, which leaves the page short.
+    """
     indexes = _matching(connection, batch, where, start, limit)
-    if not indexes:
-        return "", None
-    texts = connection.scalars(
-        _JUDGE_TEXTS.where(_among(results.c.index, indexes)), {"batch": batch.number}
-    ).all()
+    texts: Sequence[str] = ()
+    if indexes:
+        query = _JUDGE_TEXTS.where(_among(results.c.index, indexes))
+        texts = connection.scalars(query, {"batch": batch.number}).all()
+    if len(texts) < min(limit, batch.total - start):
+        batches.get(connection, batch.id)
     return "".join(texts), indexes[-1] + 1 if len(indexes) == limit else None
 
 

@@ -57,6 +57,7 @@ batches = Table(
     sqlite_autoincrement=True,
 )
 
+# Each job has its own copy of its puzzle's text, so a submit only appends, and waits for no other.
 jobs = Table(
     "jobs",
     metadata,
@@ -64,8 +65,10 @@ jobs = Table(
     Column("index", Integer, primary_key=True),
     Column("name", Text, nullable=False),
     Column("puzzle_id", _PuzzleId, nullable=False),
+    Column("puzzle", Text, nullable=False),
     Column("time_limit", Double, nullable=False),
     Column("max_solutions", Integer, nullable=False),
+    Index("ix_jobs_puzzle_id", "puzzle_id"),
     sqlite_with_rowid=False,
 )
 
@@ -102,16 +105,7 @@ results = Table(
     sqlite_with_rowid=False,
 )
 
-puzzles = Table(
-    "puzzles",
-    metadata,
-    Column("id", _PuzzleId, primary_key=True),
-    Column("rules", Text, nullable=False),
-    Column("pieces", Text, nullable=False),
-    Column("job_count", Integer, nullable=False),  # the puzzle goes when its last job does
-)
-
-# The furthest search of each puzzle.
+# The furthest search of each puzzle, which all its jobs share. It goes when the last of them does.
 searches = Table(
     "searches",
     metadata,

@@ -16,10 +16,10 @@ from sqlalchemy import Connection, bindparam, case, delete, func, literal_column
 
 from edgematch import Problem, Puzzle, Result
 from edgematch._result import StoppedBy, outcome_of
-from edgematch_service.store import solutions
+from edgematch_service.store import searches
 from edgematch_service.store.dialects import CLOCK, insert_rows, lock_batch
 from edgematch_service.store.encoding import decode_puzzle
-from edgematch_service.store.tables import batches, jobs, puzzles, results, tasks
+from edgematch_service.store.tables import batches, jobs, results, tasks
 
 Queue = Literal["fast", "slow"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
@@ -116,11 +116,7 @@ _COUNT_QUEUED = select(
     )
 )
 _WORK = (
-    select(
-        *jobs.c["name", "puzzle_id"], *puzzles.c["rules", "pieces"], *jobs.c["time_limit", "max_solutions"]
-    )
-    .select_from(jobs)
-    .outerjoin(puzzles, puzzles.c.id == jobs.c.puzzle_id)
+    select(*jobs.c["name", "puzzle_id", "puzzle", "time_limit", "max_solutions"])
     .where(
         jobs.c.batch_number == bindparam("batch"), jobs.c.index.between(bindparam("first"), bindparam("last"))
     )
@@ -178,8 +174,8 @@ def claim(connection: Connection, queue: Queue, seconds: float) -> Task | None:
 def work_of(connection: Connection, task: Task) -> list[Work]:
     rows = connection.execute(_WORK, {"batch": task.batch_number, "first": task.start, "last": task.stop - 1})
     return [
-        Work(name, puzzle_id, decode_puzzle(rules, pieces), time_limit, max_solutions)
-        for name, puzzle_id, rules, pieces, time_limit, max_solutions in rows.all()
+        Work(name, puzzle_id, decode_puzzle(text), time_limit, max_solutions)
+        for name, puzzle_id, text, time_limit, max_solutions in rows.all()
     ]
 
 
@@ -197,7 +193,7 @@ def finish(connection: Connection, task: Task, progress: Progress, rest: Iterabl
     answers = progress.answers
     rows = ((task.batch_number, index, *answer) for index, answer in enumerate(answers, task.start))
     insert_rows(connection, results, ("batch_number", "index", *Answer._fields), rows)
-    solutions.save(connection, progress.searches)
+    searches.save(connection, progress.searches)
     # Last, because all of a batch's workers queue for this one row.
     endings = Counter([answer.ending for answer in answers])
     connection.execute(

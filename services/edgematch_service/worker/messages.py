@@ -19,6 +19,8 @@ RUN_TASK = "edgematch.run_task"
 
 _KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 15_000}
 _REDIS_OPTIONS = {
+    # Messages need no bookkeeping of their own, since the sweeper replaces any that are lost.
+    "ack_emulation": False,
     # By default a frozen Redis holds a publisher for most of a minute.
     "max_retries": 0,
     "socket_timeout": 2,

@@ -13,7 +13,7 @@ from edgematch._solver.geometry import Board
 from edgematch._solver.kinds import Kinds
 from edgematch_service.errors import NotFoundError, UnavailableError
 from edgematch_service.runtime import Runtime
-from edgematch_service.store import puzzles, solutions, tasks
+from edgematch_service.store import searches, tasks
 from edgematch_service.store.counts import Counts
 from edgematch_service.store.database import Database
 from edgematch_service.store.tasks import Answer, Progress, Queue, Span, Task, Work
@@ -54,7 +54,7 @@ def run_next_task(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> 
 
 
 def _answer_fast_jobs(jobs: list[Work], lease: Lease, progress: Progress) -> None:
-    """Stops before the first job that proves slow. Searching these is quicker than looking for a stored search."""
+    """Stops before the first job that proves slow. Searching is quicker here than finding a stored search."""
     deadline, room = monotonic() + _FAST_SECONDS, _FAST_SOLUTIONS
 
     def stop() -> bool:
@@ -74,10 +74,10 @@ def _answer_fast_jobs(jobs: list[Work], lease: Lease, progress: Progress) -> Non
 
 def _answer_slow_job(database: Database, work: Work, lease: Lease, progress: Progress) -> None:
     """A slow task is one job, which stays unanswered only if the lease ends."""
-    stored = database.peek(puzzles.get, work.puzzle_id).counts
+    stored = database.write(searches.find, work.puzzle_id)
     if stored and _went_far_enough(stored, work.max_solutions):
         if counts := _within_limit(database, work, stored, lease):
-            first = solutions.stream(database, work.puzzle_id, 0, min(1, counts.distinct_count))
+            first = searches.stream_boards(database, work.puzzle_id, 0, min(1, counts.distinct_count))
             progress.answers.append(_answer(work, counts, next(first, ())))
         return
     try:
@@ -122,7 +122,7 @@ def _within_limit(database: Database, work: Work, stored: Counts, lease: Lease) 
     if stored.solution_count == stored.distinct_count:
         return Counts("max_solutions", work.max_solutions, work.max_solutions)
     kinds, solution_count = Kinds(work.puzzle), 0
-    for board in solutions.stream(database, work.puzzle_id, 0, work.max_solutions):
+    for board in searches.stream_boards(database, work.puzzle_id, 0, work.max_solutions):
         if not lease.keep():
             return None
         solution_count += kinds.count_variants(board)

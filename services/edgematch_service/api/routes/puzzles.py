@@ -26,7 +26,7 @@ from edgematch_service.api.parameters import (
 )
 from edgematch_service.api.schemas import FixesOut, Page, PuzzleOut, SolutionOut
 from edgematch_service.api.views import puzzle_view
-from edgematch_service.store import counts, puzzles, solutions
+from edgematch_service.store import counts, puzzles, searches
 from edgematch_service.store.database import Database
 from edgematch_service.store.puzzles import Position, StoredPuzzle
 
@@ -143,7 +143,7 @@ def _solutions(
 ) -> list[tuple[int, int, Board]]:
     """Up to `count` solutions, each after the two numbers that make its cursor."""
     first, variant = start
-    boards = database.peek(solutions.between, stored.id, first, first + count)
+    boards = database.peek(searches.boards, stored.id, first, first + count)
     if distinct:
         return [(number, 0, board) for number, board in enumerate(boards, first)]
     found = islice(variants(stored.puzzle, boards, variant), count)
