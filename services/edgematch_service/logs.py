@@ -22,4 +22,8 @@ def configure_logs() -> None:
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=stamps))
     # Libraries speak only when something is wrong.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    # On losing the broker Celery says that it is shutting down, which a slot does not.
+    logging.getLogger("celery.worker.consumer.consumer").addFilter(
+        lambda entry: "Shutting down" not in str(entry.msg)
+    )
     logging.getLogger("edgematch_service").setLevel(logging.INFO)

@@ -54,6 +54,8 @@ class Guards:
             if message["type"] == "http.response.start":
                 reply = MutableHeaders(scope=message)
                 reply["X-Content-Type-Options"] = "nosniff"
+                # Else a browser could mix the page's modules from before and after an upgrade.
+                reply["Cache-Control"] = "no-cache"
                 # Swagger UI is the one page that comes from elsewhere.
                 if scope["path"] != "/docs":
                     reply["Content-Security-Policy"] = _POLICY

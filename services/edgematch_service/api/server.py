@@ -1,6 +1,7 @@
 """Running the app under uvicorn."""
 
 import socket
+from ipaddress import ip_address
 
 import uvicorn
 
@@ -42,6 +43,7 @@ def run_server(runtime: Runtime, listener: socket.socket) -> None:
     )
     tune_interpreter()
     host, port = listener.getsockname()[:2]
+    host = "localhost" if ip_address(host).is_unspecified else host
     print(
         _BANNER.format(address=f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"),
         flush=True,

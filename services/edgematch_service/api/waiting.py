@@ -15,7 +15,7 @@ from edgematch_service.store.database import Database
 from edgematch_service.store.jobs import Job
 
 # Most work is done within milliseconds, so polls start close together and spread out.
-_FIRST_PAUSE = 0.004
+_FIRST_PAUSE = 0.002
 _LONGEST_PAUSE = 0.05
 
 
@@ -57,7 +57,7 @@ class Watcher:
     async def _poll(self) -> None:
         while self._waiters:
             await asyncio.sleep(self._pause)
-            self._pause = min(1.15 * self._pause, _LONGEST_PAUSE)
+            self._pause = min(1.08 * self._pause, _LONGEST_PAUSE)
             waiters = dict(self._waiters)
             unfinished = await to_thread.run_sync(self._unfinished, set(waiters.values()))
             for over, awaited in waiters.items():

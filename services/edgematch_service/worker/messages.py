@@ -62,7 +62,7 @@ def top_up(app: Celery, queued_tasks: Mapping[Queue, int]) -> int:
         for queue, count in queued_tasks.items():
             missing = count and count - producer.channel.queue_declare(queue).message_count
             for _ in range(missing):
-                app.send_task(RUN_TASK, queue=queue, producer=producer, ignore_result=True)
+                app.send_task(RUN_TASK, queue=queue, producer=producer, declare=[], ignore_result=True)
                 published += 1
     return published
 

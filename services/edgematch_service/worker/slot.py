@@ -53,7 +53,6 @@ class Slot:
             except UnavailableError:
                 self._shutdown.wait(_PAUSE_SECONDS)
                 continue
-            # This returns when the broker is lost, which Celery logs.
             app.WorkController(
                 pool_cls="solo",
                 concurrency=1,
@@ -63,6 +62,7 @@ class Slot:
                 without_heartbeat=True,
                 without_mingle=True,
             ).start()
+            log.warning("lost the broker; waiting for it", queue=self._queue)
             self._shutdown.wait(_PAUSE_SECONDS)
 
     def _on_message(self) -> None:

@@ -1,6 +1,7 @@
 """The sweeper, a thread in every API process: it takes back expired leases and publishes what is missing."""
 
 import threading
+from time import monotonic
 
 import structlog
 from prometheus_client import Counter
@@ -28,6 +29,7 @@ class Sweeper:
         self._runtime = runtime
         self._shutdown = shutdown
         self._woken = threading.Event()
+        self._leases_due = 0.0
         threading.Thread(target=self._run, name="sweeper", daemon=True).start()
 
     def wake(self) -> None:
@@ -54,7 +56,10 @@ class Sweeper:
     def _sweep(self) -> None:
         database = self._runtime.database
         PUBLISHED.inc(top_up(self._runtime.celery, database.peek(tasks.count_queued, _MAX_MESSAGES)))
-        take_back_leases(self._runtime, only_expired=True)
+        # Each submit wakes the sweeper, but leases need a look only now and then.
+        if monotonic() >= self._leases_due:
+            take_back_leases(self._runtime, only_expired=True)
+            self._leases_due = monotonic() + _SWEEP_SECONDS
 
 
 def take_back_leases(runtime: Runtime, *, only_expired: bool) -> None:
