@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SOURCES := pyproject.toml setup.py constraints.txt core/edgematch/_solver/kernel.pyx
+SOURCES := pyproject.toml setup.py constraints.txt $(wildcard core/edgematch/_solver/*.pyx core/edgematch/_solver/*.pxi)
 
 .PHONY: run test test-faults test-compose lint bench
 
