@@ -146,7 +146,7 @@ def board_size(count: int, rows: int | None, cols: int | None) -> tuple[int, int
         raise InputError(f"a puzzle may have at most {MAX_PIECES} pieces, but this one has {count}")
     for what, length in (("rows", rows), ("cols", cols)):
         if length is not None and count % checked_count(length, what):
-            raise InputError(f"{count} pieces do not fill a board whose {what} is {quoted(length)}")
+            raise InputError(f"{count} pieces do not fill a board with {what}={quoted(length)}")
     if rows is None and cols is None and isqrt(count) ** 2 != count:
         raise InputError(f"{count} pieces make no square board: check their number, or give rows or cols")
     rows = rows or (count // cols if cols else isqrt(count))

@@ -42,9 +42,18 @@ def solve(
     if max_solutions is not None and checked_count(max_solutions, "max_solutions") < wanted:
         wanted = max_solutions + 1
     deadline = _deadline(time_limit)
-    tiles, solution_count, ended = search(
-        puzzle, wanted, lambda: monotonic() > deadline or (stop is not None and stop())
-    )
+
+    def interrupted() -> bool:
+        nonlocal deadline
+        asked = monotonic()
+        if stop is None or asked > deadline:
+            return asked > deadline
+        stopped = stop()
+        # `stop` may have waited for a database, which is not time spent searching.
+        deadline += monotonic() - asked
+        return stopped
+
+    tiles, solution_count, ended = search(puzzle, wanted, interrupted)
     board_bytes = 2 * len(puzzle.pieces)
     stopped_by: StoppedBy | None = None
     if len(tiles) == wanted * board_bytes:

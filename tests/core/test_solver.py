@@ -1,3 +1,4 @@
+import time
 from itertools import islice, permutations
 
 import pytest
@@ -198,6 +199,18 @@ def test_exactly_max_solutions_is_complete_and_one_fewer_is_not():
 def test_a_stopped_search_is_unknown(limits, reason):
     result = edgematch.solve(puzzle_of(endless()), **limits)
     assert (result.outcome, result.complete, result.stopped_by) == ("unknown", False, reason)
+
+
+def test_time_spent_waiting_in_stop_is_not_search_time():
+    calls = []
+
+    def stop():
+        if not calls:
+            time.sleep(1.1)
+        calls.append(True)
+        return len(calls) == 2
+
+    assert edgematch.solve(puzzle_of(endless()), time_limit=1, stop=stop).stopped_by == "stop"
 
 
 def test_an_exception_from_stop_ends_the_search():

@@ -59,6 +59,7 @@ def test_a_refusal_names_line_and_problem(service):
         "wait=-1",
         "format=svg",
         "max_solution=1",
+        "pairs=BL:BR&pairs=CL:CR",
     ],
 )
 def test_a_bad_option_is_named(service, query):
@@ -71,6 +72,11 @@ def test_a_bad_option_is_named(service, query):
 )
 def test_check_refuses_what_is_not_its_two_texts(service, body):
     assert_refused(service.client.post("/v1/check", content=body), 422)
+
+
+def test_a_misspelt_filter_is_not_ignored(service):
+    problem = assert_refused(service.client.get("/v1/puzzles?max_distnct=1"), 422)
+    assert "max_distinct" in problem["detail"]
 
 
 def test_a_broken_form_is_refused(service):

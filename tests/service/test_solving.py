@@ -205,6 +205,8 @@ def test_unfinished_work_is_a_conflict_and_cancel_keeps_what_was_finished(servic
     ]
     assert service.client.get(f"{batch}/results?format=judge").status_code == 409
     assert service.client.get(f"{batch}/results?format=judge&state=done").status_code == 200
+    never = service.client.get(f"/v1/puzzles/{service.get(slow)['puzzle_id']}/solutions")
+    assert (never.status_code, never.headers.get("Retry-After")) == (409, None)
 
 
 def test_an_unsolvable_puzzle_has_fixes_and_a_solved_one_has_none(service):

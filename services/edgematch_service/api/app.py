@@ -12,6 +12,7 @@ from edgematch_service.api import metrics
 from edgematch_service.api.context import Context
 from edgematch_service.api.errors import documented, handle_errors
 from edgematch_service.api.guards import Guards, require_key
+from edgematch_service.api.parameters import refuse_stray_parameters
 from edgematch_service.api.routes import batches, check, health, jobs, puzzles
 from edgematch_service.api.schemas import ErrorOut
 
@@ -37,8 +38,9 @@ def create_app(context: Context) -> FastAPI:
     app.add_middleware(metrics.MeasureRequests)
 
     keyed = [Depends(require_key)] if context.settings.api_keys else []
+    checks = [*keyed, Depends(refuse_stray_parameters)]
     for router in (batches.router, jobs.router, puzzles.router, check.router):
-        app.include_router(router, prefix="/v1", dependencies=keyed, responses=documented(401, 422, 503))
+        app.include_router(router, prefix="/v1", dependencies=checks, responses=documented(401, 422, 503))
     app.include_router(metrics.router, dependencies=keyed, responses=documented(401, 503))
     app.include_router(health.router)
     app.add_api_route("/", _page, include_in_schema=False)

@@ -39,6 +39,7 @@ class Context:
     watcher: Watcher
     reads: Lane
     writes: Lane
+    deletes: Lane
     large_inputs: Lane
     downloads: Lane
     searches: Lane
@@ -69,6 +70,7 @@ def start_context(runtime: Runtime) -> Context:
         Watcher(runtime.database, shutdown),
         reads=Lane(4),
         writes=Lane(4),
+        deletes=Lane(1),
         large_inputs=Lane(1),
         downloads=Lane(2),
         searches=Lane(2),

@@ -26,7 +26,7 @@ _MEANINGS = {
     413: "The body is too large, or holds too many problems.",
     422: "Bad input: `errors` names places and causes. Nothing was stored.",
     429: "Too many jobs are waiting. Try again after `Retry-After`.",
-    503: "The database is unavailable. Try again after `Retry-After`.",
+    503: "The database, or for `/readyz` any part, is unavailable. Try again after `Retry-After`.",
 }
 
 

@@ -2,13 +2,15 @@
 
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
-from fastapi import Depends, Header, Path, Query, Request
+from fastapi import Depends, FastAPI, Header, Path, Query, Request
 from pydantic import AfterValidator
 
 from edgematch import InputError
+from edgematch._errors import quoted
 from edgematch._result import Outcome
 from edgematch_service.errors import NotFoundError
 from edgematch_service.store.counts import grades
@@ -24,6 +26,8 @@ MEDIA_TYPES: dict[Format, str] = {
 
 MAX_PAGE = 1000
 _MAX_WAIT = 60
+# These shape a reply but not its answer, and clients tend to send them with every request.
+_HARMLESS = ("format", "solutions", "wait")
 _PREFER_WAIT = re.compile(r'(?:^|,)\s*wait\s*=\s*"?([0-9]{1,9}(?:\.[0-9]+)?)', re.IGNORECASE)
 _QUALITY = re.compile(r";\s*q=([01](?:\.[0-9]*)?)")
 
@@ -84,6 +88,31 @@ async def _job_filter(grades: Grades, state: JobState | None = None) -> JobFilte
 
 
 Where = Annotated[JobFilter, Depends(_job_filter)]
+
+
+async def refuse_stray_parameters(request: Request) -> None:
+    """A misspelt or repeated parameter would otherwise give a confident answer to another question."""
+    if not request.query_params:
+        return
+    known = _query_parameters(request.app)[request.scope["route"].name]
+    for name in request.query_params:
+        if name not in known and name not in _HARMLESS:
+            raise InputError(
+                f"this route has no parameter {quoted(name)}; it has {', '.join(known) or 'none'}"
+            )
+        if len(request.query_params.getlist(name)) > 1:
+            raise InputError(f"{name}: is given more than once")
+
+
+@cache
+def _query_parameters(app: FastAPI) -> dict[str, list[str]]:
+    operations = (operation for path in app.openapi()["paths"].values() for operation in path.values())
+    return {
+        each["operationId"]: [
+            parameter["name"] for parameter in each.get("parameters", ()) if parameter["in"] == "query"
+        ]
+        for each in operations
+    }
 
 
 def accepted_format(request: Request, *offered: Format) -> Format:

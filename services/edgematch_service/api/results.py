@@ -80,7 +80,7 @@ def _job_parts(
     database: Database, job: Job, format: Format, solutions: int, hint: int | None
 ) -> Iterator[bytes]:
     (result,) = database.read(
-        jobs.results_page, job.batch.id, JobFilter(), start=job.place, limit=1, boards=max(solutions, 1)
+        jobs.results_page, job.batch.id, JobFilter(), start=job.index, limit=1, boards=max(solutions, 1)
     )
     if format == "json":
         yield from _json(database, result, solutions, hint)
@@ -102,7 +102,7 @@ def _results(database: Database, batch: Batch, where: JobFilter, boards: int) ->
     while start < batch.total:
         page = database.read(jobs.results_page, batch.id, where, start=start, limit=MAX_PAGE, boards=boards)
         yield from page
-        start = page[-1].job.place + 1 if len(page) == MAX_PAGE else batch.total
+        start = page[-1].job.index + 1 if len(page) == MAX_PAGE else batch.total
 
 
 def _json(database: Database, result: JobResult, solutions: int, hint: int | None) -> Iterator[bytes]:
@@ -133,7 +133,7 @@ def _unanswered(database: Database, batch: Batch, where: JobFilter) -> list[Job]
     if batch.unknown and (where.grades is None or unknown[0] in where.grades):
         filters.append(JobFilter(where.state, unknown))
     pages = (database.read(jobs.page, batch.id, each, start=0, limit=_JOBS_NAMED + 1) for each in filters)
-    return sorted(chain.from_iterable(pages), key=lambda job: job.place)
+    return sorted(chain.from_iterable(pages), key=lambda job: job.index)
 
 
 def _refuse_unanswered(unanswered: list[Job], headers: Mapping[str, str] | None = None) -> None:

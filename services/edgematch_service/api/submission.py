@@ -8,23 +8,19 @@ from urllib.parse import quote
 
 import structlog
 from fastapi import Depends, Header, Query, Request
-from starlette.datastructures import UploadFile
 
 from edgematch import Fault, InputError, Problem
-from edgematch._errors import quoted
-from edgematch._read import Limits, Options, read_input
-from edgematch_service.api.context import Context, Lane
+from edgematch._read import Options, read_input
+from edgematch_service.api.bodies import reading_limits, with_body
+from edgematch_service.api.context import Context
 from edgematch_service.settings import Settings
 from edgematch_service.store import batches
 from edgematch_service.store.batches import Batch, Idempotency
 
 log = structlog.get_logger()
 
-_LARGE_BODY = 2**20
 _MAX_NOTES_LENGTH = 2000
 _HEADER_SAFE = "".join(chr(code) for code in range(32, 127) if chr(code) != "%")
-_PARAMETERS = ("rows", "cols", "match", "pairs", "border", "rotate", "time_limit", "max_solutions")
-_REPLY_PARAMETERS = ("wait", "format", "solutions")
 
 _PLANES = ["bwBY", "ygBW", "wGBy", "byGW", "gyGW", "bwGY", "BYgw", "gwBY", "wyBG"]
 BODY_DESCRIPTION: dict[str, Any] = {
@@ -49,7 +45,7 @@ BODY_DESCRIPTION: dict[str, Any] = {
 }
 
 
-class Submission(NamedTuple):
+class SubmitOptions(NamedTuple):
     options: Options
     time_limit: float | None
     max_solutions: int | None
@@ -62,8 +58,7 @@ class Submitted(NamedTuple):
     headers: dict[str, str]
 
 
-async def _submission(
-    request: Request,
+async def _submit_options(
     rows: Annotated[int | None, Query(ge=1)] = None,
     cols: Annotated[int | None, Query(ge=1)] = None,
     match: Annotated[
@@ -82,48 +77,24 @@ async def _submission(
         str | None,
         Header(pattern="^[ -~]{1,255}$", description="The same key and request give the same batch."),
     ] = None,
-) -> Submission:
-    # A misspelt option would otherwise give a confident answer to another question.
-    for name in request.query_params:
-        if name not in _PARAMETERS + _REPLY_PARAMETERS:
-            raise InputError(f"there is no option {quoted(name)}; the options are {', '.join(_PARAMETERS)}")
+) -> SubmitOptions:
     options = Options(rows=rows, cols=cols, match=match, pairs=pairs, border=border, rotate=rotate)
-    return Submission(options, time_limit, max_solutions, idempotency_key)
+    return SubmitOptions(options, time_limit, max_solutions, idempotency_key)
 
 
-Asked = Annotated[Submission, Depends(_submission)]
+Asked = Annotated[SubmitOptions, Depends(_submit_options)]
 
 
-async def submit(context: Context, request: Request, asked: Submission) -> Submitted:
+async def submit(context: Context, request: Request, asked: SubmitOptions) -> Submitted:
     _check_ceilings(context.settings, asked)
-    body = await _file(request)
-    submitted = await lane_for(context, body, context.writes).run(_read_and_store, context, body, asked)
+    submitted = await with_body(
+        context, request, context.writes, lambda body: _read_and_store(context, body, asked)
+    )
     context.sweeper.wake()
     return submitted
 
 
-def lane_for(context: Context, body: bytes, usual: Lane) -> Lane:
-    """Large inputs are read one at a time, which bounds the memory that they take."""
-    return context.large_inputs if len(body) > _LARGE_BODY else usual
-
-
-def reading_limits(settings: Settings) -> Limits:
-    return Limits(
-        settings.max_problems, settings.max_pieces, settings.max_label_length, settings.max_name_length
-    )
-
-
-async def _file(request: Request) -> bytes:
-    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        return await request.body()
-    async with request.form(max_files=1, max_fields=1) as form:
-        if list(form) != ["file"] or len(form.getlist("file")) != 1:
-            raise InputError("a multipart form must have just the field `file`; options go in the query")
-        file = form["file"]
-        return await file.read() if isinstance(file, UploadFile) else file.encode()
-
-
-def _read_and_store(context: Context, body: bytes, asked: Submission) -> Submitted:
+def _read_and_store(context: Context, body: bytes, asked: SubmitOptions) -> Submitted:
     settings = context.settings
     reading = read_input(body, asked.options, reading_limits(settings))
     for problem in reading.problems:
@@ -146,7 +117,7 @@ def _read_and_store(context: Context, body: bytes, asked: Submission) -> Submitt
     return Submitted(batch, reading.format == "json", headers)
 
 
-def _check_ceilings(settings: Settings, limits: Submission | Problem, name: str | None = None) -> None:
+def _check_ceilings(settings: Settings, limits: SubmitOptions | Problem, name: str | None = None) -> None:
     for option, value, ceiling in (
         ("time_limit", limits.time_limit, settings.time_limit_ceiling),
         ("max_solutions", limits.max_solutions, settings.max_solutions_ceiling),
@@ -155,7 +126,7 @@ def _check_ceilings(settings: Settings, limits: Submission | Problem, name: str 
             raise InputError(Fault(f"{option} may be at most {ceiling:,.10g}", problem=name))
 
 
-def _idempotency(body: bytes, asked: Submission) -> Idempotency | None:
+def _idempotency(body: bytes, asked: SubmitOptions) -> Idempotency | None:
     if asked.idempotency_key is None:
         return None
     # Only the options that were given count, so that a later release's new options change no hash.

@@ -26,7 +26,7 @@ def job_view(job: Job) -> Json:
     return {
         "id": job.id,
         "batch_id": job.batch.id,
-        "index": job.place,
+        "index": job.index,
         "name": job.name,
         "state": job.state,
         "error": job.error,

@@ -37,7 +37,7 @@ class Watcher:
         return batch.finished_at is None and await self._wait(_Awaited(batch.number, None), seconds)
 
     async def wait_for_job(self, job: Job, seconds: float) -> bool:
-        return not job.finished and await self._wait(_Awaited(job.batch.number, job.place), seconds)
+        return not job.finished and await self._wait(_Awaited(job.batch.number, job.index), seconds)
 
     async def _wait(self, awaited: _Awaited, seconds: float) -> bool:
         if not seconds:

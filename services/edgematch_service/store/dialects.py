@@ -16,7 +16,8 @@ from sqlalchemy.sql.compiler import SQLCompiler
 
 Row = tuple[Any, ...]
 
-_ROWS_PER_STATEMENT = 5000
+_FIRST_ROWS = 200
+_STATEMENT_BYTES = 2**21
 # The first half of our advisory lock keys, so that they do not meet another program's in a shared database.
 _LOCK_SPACE = 0x65646765
 _MIGRATION_LOCK, _DELETION_LOCK = 0, -1
@@ -79,10 +80,8 @@ def insert_rows(
     """
     statement = _insert_statement(connection.dialect, table, tuple(columns), tail)
     returned: list[Any] = []
-    for some in _slices(rows):
-        # As one JSON text, rows take a tenth of the Python time of psycopg's arrays, and unlike
-        # executemany they do not have to win the GIL back one by one.
-        result = connection.exec_driver_sql(statement, (msgspec.json.encode(some).decode(),))
+    for text in _json_slices(rows):
+        result = connection.exec_driver_sql(statement, (text,))
         if result.returns_rows:
             returned += result.scalars().all()
     return returned
@@ -122,7 +121,12 @@ def _names(dialect: Dialect, columns: Iterable[str]) -> str:
     return ", ".join(map(dialect.identifier_preparer.quote, columns))
 
 
-def _slices(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    remaining = iter(rows)
-    while some := list(islice(remaining, _ROWS_PER_STATEMENT)):
-        yield some
+def _json_slices(rows: Iterable[Row]) -> Iterator[str]:
+    """As JSON, rows take a tenth of the Python time of psycopg's arrays, and unlike executemany they do not
+    have to win the GIL back one by one.
+    """
+    remaining, count = iter(rows), _FIRST_ROWS
+    while some := list(islice(remaining, count)):
+        text = msgspec.json.encode(some).decode()
+        yield text
+        count = max(1, len(some) * _STATEMENT_BYTES // len(text))

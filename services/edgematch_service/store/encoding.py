@@ -49,13 +49,13 @@ def decode_boards(text: str, start: int, stop: int) -> list[Board]:
 # The puzzles of a large batch share their rules and most of their pieces.
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4)
 def _encode_rules(rules: Rules) -> str:
     keys = ("rows", "cols", "pairs", "rotate", "border")
     return json.dumps(dict(zip(keys, rules, strict=True)), ensure_ascii=False, separators=(",", ":"))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4)
 def _decode_rules(text: str) -> Rules:
     rules = json.loads(text)
     return rules["rows"], rules["cols"], tuple(map(tuple, rules["pairs"])), rules["rotate"], rules["border"]

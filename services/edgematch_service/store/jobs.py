@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from hmac import compare_digest
 from itertools import chain, islice
+from math import isqrt
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, select, tuple_
@@ -22,8 +23,6 @@ from edgematch_service.store.tables import FAILED, jobs, results, solutions, tas
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 
 _JOB_ID = re.compile(r"[0-9a-f]{24}(?P<index>[0-7][0-9a-f]{7})(?P<batch_number>[0-9a-f]{1,15})")
-# A filter that passes one job in this many is quicker to answer in input order than from the grade index.
-_DENSE = 20
 
 _JOBS = (
     select(*jobs.c["index", "name", "puzzle_id"], *results.c[COUNT_COLUMNS], results.c.error)
@@ -40,10 +39,10 @@ _JUDGE_TEXTS = (
 )
 
 
-class Job(NamedTuple):
+@dataclass(slots=True)
+class Job:
     batch: Batch
-    place: int
-    """What the API calls `index`."""
+    index: int
     name: str
     puzzle_id: str
     state: JobState
@@ -52,7 +51,7 @@ class Job(NamedTuple):
 
     @property
     def id(self) -> str:
-        return _job_id(self.batch, self.place)
+        return _job_id(self.batch, self.index)
 
     @property
     def finished(self) -> bool:
@@ -192,8 +191,12 @@ def _graded(connection: Connection, batch: Batch, wanted: range, start: int, lim
     """
     if not wanted:
         return ()
-    index, grade, horizon = results.c.index, results.c.grade, min(start + _DENSE * limit, batch.total)
+    index, grade = results.c.index, results.c.grade
     indexes = select(index).where(results.c.batch_number == batch.number).limit(limit)
+    if len(wanted) == 1:
+        return connection.scalars(indexes.where(grade == wanted[0], index >= start).order_by(index)).all()
+    # At this distance, the worst case of either way reads about as many rows as that of the other.
+    horizon = min(start + 2 * isqrt(limit * batch.total), batch.total)
     near = indexes.where(index >= start, index < horizon, (grade + 0).between(wanted[0], wanted[-1]))
     found = list(connection.scalars(near.order_by(index)))
     if len(found) < limit and horizon < batch.total:

@@ -9,7 +9,7 @@ from edgematch import Puzzle
 from edgematch_service.errors import NotFoundError
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts, stored_counts
 from edgematch_service.store.encoding import decode_puzzle
-from edgematch_service.store.tables import jobs, searches
+from edgematch_service.store.tables import batches, jobs, searches
 
 _TEXT = select(jobs.c.puzzle).where(jobs.c.puzzle_id == searches.c.puzzle_id).limit(1).scalar_subquery()
 _SEARCHED = select(searches.c.puzzle_id, _TEXT, *searches.c[COUNT_COLUMNS], searches.c.grade)
@@ -42,6 +42,16 @@ def get(connection: Connection, puzzle_id: str) -> StoredPuzzle:
     if row is None:
         raise NotFoundError("there is no puzzle with this id")
     return StoredPuzzle(puzzle_id, decode_puzzle(row.puzzle), stored_counts(*row[1:]))
+
+
+def is_awaited(connection: Connection, puzzle_id: str) -> bool:
+    """Whether an unfinished batch holds the puzzle."""
+    holders = select(jobs.c.index).join(batches, batches.c.number == jobs.c.batch_number)
+    return bool(
+        connection.scalar(
+            select(holders.where(jobs.c.puzzle_id == puzzle_id, batches.c.finished_at.is_(None)).exists())
+        )
+    )
 
 
 def searched(

@@ -54,7 +54,7 @@ class Task(NamedTuple):
     lost_attempts: int
 
 
-class Work(NamedTuple):
+class JobInput(NamedTuple):
     """What a worker needs to know of a job."""
 
     name: str
@@ -64,7 +64,7 @@ class Work(NamedTuple):
     max_solutions: int
 
 
-class Answer(NamedTuple):
+class ResultRow(NamedTuple):
     """A row of `results`: a job's counts, or why it failed."""
 
     stopped_by: StoppedBy | None = None
@@ -84,7 +84,7 @@ class Answer(NamedTuple):
 class Progress:
     """The answers to a task's first jobs, and the new searches behind them, by puzzle id."""
 
-    answers: list[Answer] = field(default_factory=list)
+    answers: list[ResultRow] = field(default_factory=list)
     searches: dict[str, Result] = field(default_factory=dict)
 
 
@@ -115,7 +115,7 @@ _COUNT_QUEUED = select(
         for queue in QUEUES
     )
 )
-_WORK = (
+_JOBS = (
     select(*jobs.c["name", "puzzle_id", "puzzle", "time_limit", "max_solutions"])
     .where(
         jobs.c.batch_number == bindparam("batch"), jobs.c.index.between(bindparam("first"), bindparam("last"))
@@ -171,10 +171,10 @@ def claim(connection: Connection, queue: Queue, seconds: float) -> Task | None:
     return None if row is None else Task(*row)
 
 
-def work_of(connection: Connection, task: Task) -> list[Work]:
-    rows = connection.execute(_WORK, {"batch": task.batch_number, "first": task.start, "last": task.stop - 1})
+def jobs_of(connection: Connection, task: Task) -> list[JobInput]:
+    rows = connection.execute(_JOBS, {"batch": task.batch_number, "first": task.start, "last": task.stop - 1})
     return [
-        Work(name, puzzle_id, decode_puzzle(text), time_limit, max_solutions)
+        JobInput(name, puzzle_id, decode_puzzle(text), time_limit, max_solutions)
         for name, puzzle_id, text, time_limit, max_solutions in rows.all()
     ]
 
@@ -192,7 +192,7 @@ def finish(connection: Connection, task: Task, progress: Progress, rest: Iterabl
     add_tasks(connection, task.batch_number, rest)
     answers = progress.answers
     rows = ((task.batch_number, index, *answer) for index, answer in enumerate(answers, task.start))
-    insert_rows(connection, results, ("batch_number", "index", *Answer._fields), rows)
+    insert_rows(connection, results, ("batch_number", "index", *ResultRow._fields), rows)
     searches.save(connection, progress.searches)
     # Last, because all of a batch's workers queue for this one row.
     endings = Counter([answer.ending for answer in answers])
@@ -227,6 +227,6 @@ def take_back(connection: Connection, task: Task, *, only_expired: bool) -> bool
     else:
         rest = []
         progress.answers.append(
-            Answer(error=f"its worker died or stopped answering in each of {lost} attempts")
+            ResultRow(error=f"its worker died or stopped answering in each of {lost} attempts")
         )
     return finish(connection, task, progress, rest)

@@ -37,7 +37,7 @@ _MEMORY_OPTIONS = {"polling_interval": 0.01}
 def celery_app(broker_url: str | None) -> Celery:
     app = Celery("edgematch", set_as_current=False)
     app.conf.update(
-        broker_url=broker_url or "memory://",
+        broker_url=broker_url or "memory://localhost",
         broker_transport_options=_REDIS_OPTIONS if broker_url else _MEMORY_OPTIONS,
         # Celery's own pauses between tries grow to half a minute, so `Slot` does the reconnecting.
         broker_connection_retry=False,

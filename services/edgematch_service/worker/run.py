@@ -16,7 +16,7 @@ from edgematch_service.runtime import Runtime
 from edgematch_service.store import searches, tasks
 from edgematch_service.store.counts import Counts
 from edgematch_service.store.database import Database
-from edgematch_service.store.tasks import Answer, Progress, Queue, Span, Task, Work
+from edgematch_service.store.tasks import JobInput, Progress, Queue, ResultRow, Span, Task
 from edgematch_service.worker.lease import Lease
 
 log = structlog.get_logger()
@@ -35,13 +35,12 @@ def run_next_task(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> 
     too_slow = False
     # If the database goes away, or the batch is deleted, the jobs go back like any that were not reached.
     with suppress(UnavailableError, NotFoundError):
-        jobs = database.peek(tasks.work_of, task)
+        jobs = database.peek(tasks.jobs_of, task)
         if queue == "fast":
             _answer_fast_jobs(jobs, lease, progress)
             too_slow = not progress.answers and not shutdown.is_set()
-        else:
-            for work in jobs:
-                _answer_slow_job(database, work, lease, progress)
+        elif jobs:
+            _answer_slow_job(database, jobs[0], lease, progress)
     stored = lease.finish(progress, _rest(task, len(progress.answers), too_slow))
     log.info(
         "task finished" if stored else "task dropped",
@@ -53,60 +52,61 @@ def run_next_task(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> 
     )
 
 
-def _answer_fast_jobs(jobs: list[Work], lease: Lease, progress: Progress) -> None:
+def _answer_fast_jobs(jobs: list[JobInput], lease: Lease, progress: Progress) -> None:
     """Stops before the first job that proves slow. Searching is quicker here than finding a stored search."""
     deadline, room = monotonic() + _FAST_SECONDS, _FAST_SOLUTIONS
 
     def stop() -> bool:
         return monotonic() > deadline or not lease.keep()
 
-    for work in jobs:
+    for job in jobs:
         result = solve(
-            work.puzzle, time_limit=work.time_limit, max_solutions=min(work.max_solutions, room), stop=stop
+            job.puzzle, time_limit=job.time_limit, max_solutions=min(job.max_solutions, room), stop=stop
         )
-        if result.stopped_by and result.distinct_count < work.max_solutions:
+        at_own_limit = result.stopped_by == "max_solutions" and result.distinct_count == job.max_solutions
+        if not (result.complete or at_own_limit):
             return
-        _add_search(progress, work, result)
+        _add_search(progress, job, result)
         room -= result.distinct_count
         if room <= 0 or stop():
             return
 
 
-def _answer_slow_job(database: Database, work: Work, lease: Lease, progress: Progress) -> None:
+def _answer_slow_job(database: Database, job: JobInput, lease: Lease, progress: Progress) -> None:
     """A slow task is one job, which stays unanswered only if the lease ends."""
-    stored = database.write(searches.find, work.puzzle_id)
-    if stored and _went_far_enough(stored, work.max_solutions):
-        if counts := _within_limit(database, work, stored, lease):
-            first = searches.stream_boards(database, work.puzzle_id, 0, min(1, counts.distinct_count))
-            progress.answers.append(_answer(work, counts, next(first, ())))
+    stored = database.write(searches.find, job.puzzle_id)
+    if stored and _went_far_enough(stored, job.max_solutions):
+        if counts := _within_limit(database, job, stored, lease):
+            first = searches.stream_boards(database, job.puzzle_id, 0, min(1, counts.distinct_count))
+            progress.answers.append(_answer(job, counts, next(first, ())))
         return
     try:
         result = solve(
-            work.puzzle,
-            time_limit=work.time_limit,
-            max_solutions=work.max_solutions,
+            job.puzzle,
+            time_limit=job.time_limit,
+            max_solutions=job.max_solutions,
             stop=lambda: not lease.keep(),
         )
     except MemoryError:
         progress.answers.append(
-            Answer(error="its solutions do not fit in the worker's memory: lower max_solutions")
+            ResultRow(error="its solutions do not fit in the worker's memory: lower max_solutions")
         )
         return
     if result.stopped_by != "stop":
-        _add_search(progress, work, result)
+        _add_search(progress, job, result)
 
 
-def _add_search(progress: Progress, work: Work, result: Result) -> None:
+def _add_search(progress: Progress, job: JobInput, result: Result) -> None:
     # Two jobs of one task may hold the same puzzle under different limits.
-    earlier = progress.searches.setdefault(work.puzzle_id, result)
+    earlier = progress.searches.setdefault(job.puzzle_id, result)
     if earlier is not result and (result.complete or result.distinct_count > earlier.distinct_count):
-        progress.searches[work.puzzle_id] = result
-    progress.answers.append(_answer(work, result, next(boards_of(result)) if result.distinct_count else ()))
+        progress.searches[job.puzzle_id] = result
+    progress.answers.append(_answer(job, result, next(boards_of(result)) if result.distinct_count else ()))
 
 
-def _answer(work: Work, counts: Counts | Result, first: Board) -> Answer:
-    text = judge_text(work.name, work.puzzle, first) if first or not counts.stopped_by else None
-    return Answer(counts.stopped_by, str(counts.solution_count), counts.distinct_count, text)
+def _answer(job: JobInput, counts: Counts | Result, first: Board) -> ResultRow:
+    text = judge_text(job.name, job.puzzle, first) if first or not counts.stopped_by else None
+    return ResultRow(counts.stopped_by, str(counts.solution_count), counts.distinct_count, text)
 
 
 def _went_far_enough(stored: Counts, max_solutions: int) -> bool:
@@ -115,18 +115,18 @@ def _went_far_enough(stored: Counts, max_solutions: int) -> bool:
     return stored.stopped_by is None or stored.distinct_count >= max_solutions
 
 
-def _within_limit(database: Database, work: Work, stored: Counts, lease: Lease) -> Counts | None:
+def _within_limit(database: Database, job: JobInput, stored: Counts, lease: Lease) -> Counts | None:
     """The counts that the stored search had when it reached the job's `max_solutions`."""
-    if stored.distinct_count <= work.max_solutions:
+    if stored.distinct_count <= job.max_solutions:
         return stored
     if stored.solution_count == stored.distinct_count:
-        return Counts("max_solutions", work.max_solutions, work.max_solutions)
-    kinds, solution_count = Kinds(work.puzzle), 0
-    for board in searches.stream_boards(database, work.puzzle_id, 0, work.max_solutions):
+        return Counts("max_solutions", job.max_solutions, job.max_solutions)
+    kinds, solution_count = Kinds(job.puzzle), 0
+    for board in searches.stream_boards(database, job.puzzle_id, 0, job.max_solutions):
         if not lease.keep():
             return None
         solution_count += kinds.count_variants(board)
-    return Counts("max_solutions", solution_count, work.max_solutions)
+    return Counts("max_solutions", solution_count, job.max_solutions)
 
 
 def _rest(task: Task, answered: int, too_slow: bool) -> list[Span]:

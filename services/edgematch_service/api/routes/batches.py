@@ -98,7 +98,7 @@ async def list_jobs(
     if wait:
         await context.watcher.wait_for_batch(await _get(context, id), wait)
     found = await context.reads.run(context.database.read, jobs.page, id, where, start=start, limit=limit + 1)
-    next_cursor = write_cursor("jobs", [found[limit].place]) if len(found) > limit else None
+    next_cursor = write_cursor("jobs", [found[limit].index]) if len(found) > limit else None
     return {"items": [job_view(job) for job in found[:limit]], "next_cursor": next_cursor}
 
 
@@ -133,7 +133,7 @@ async def cancel_batch(context: AppContext, id: Id) -> BatchOut:
 @router.delete("/batches/{id}", status_code=204, responses=documented(404))
 async def delete_batch(context: AppContext, id: Id) -> None:
     """Stops and deletes the batch's jobs, and deletes the puzzles that no other batch holds."""
-    await context.writes.run(context.database.write, batches.remove, id)
+    await context.deletes.run(context.database.write, batches.remove, id)
     log.info("batch deleted", batch_id=id)
 
 

@@ -1,13 +1,13 @@
 import msgspec
 from fastapi import APIRouter, Request, Response
 
-from edgematch import InputError
-from edgematch._check import check_problems
+import edgematch
+from edgematch import InputError, Problem
 from edgematch._read import read_input
+from edgematch_service.api.bodies import reading_limits, with_body
 from edgematch_service.api.context import AppContext
 from edgematch_service.api.errors import documented
 from edgematch_service.api.schemas import CheckOut
-from edgematch_service.api.submission import lane_for, reading_limits
 from edgematch_service.settings import Settings
 
 router = APIRouter(tags=["check"])
@@ -34,17 +34,19 @@ _BODY = {"application/json": {"schema": _SCHEMA, "example": _EXAMPLE}}
 async def check(context: AppContext, request: Request) -> Response:
     """The special judge: accepts any valid solution, and names the problem and cell of a wrong one."""
     # The body is taken raw so that it is parsed off the event loop, whatever its Content-Type.
-    body = await request.body()
-    report = await lane_for(context, body, context.searches).run(_check, body, context.settings)
-    return Response(report, media_type="application/json")
+    settings = context.settings
+    problems, output = await with_body(context, request, context.searches, lambda body: _read(body, settings))
+
+    def report() -> bytes:
+        return msgspec.json.encode(edgematch.check(problems, output, time_limit=settings.request_time_limit))
+
+    return Response(await context.searches.run(report), media_type="application/json")
 
 
-def _check(body: bytes, settings: Settings) -> bytes:
+def _read(body: bytes, settings: Settings) -> tuple[list[Problem], str]:
     try:
         asked = msgspec.json.decode(body, type=CheckIn)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(
-            f'the body must be {{"input": TEXT, "output": TEXT}}: {str(error)[:200]!r}'
-        ) from None
-    problems = read_input(asked.input, limits=reading_limits(settings)).problems
-    return msgspec.json.encode(check_problems(problems, asked.output, time_limit=settings.request_time_limit))
+        cause = repr(str(error)[:200])
+        raise InputError(f'the body must be {{"input": TEXT, "output": TEXT}}: {cause}') from None
+    return read_input(asked.input, limits=reading_limits(settings)).problems, asked.output

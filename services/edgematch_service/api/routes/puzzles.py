@@ -32,6 +32,8 @@ from edgematch_service.store.puzzles import Position, StoredPuzzle
 
 router = APIRouter(tags=["puzzles"])
 
+_LIGHT_PAGE_CELLS = 10_000
+
 
 class _PuzzleCursor(NamedTuple):
     rows: StoredInt
@@ -110,20 +112,24 @@ async def list_solutions(
         raise HTTPException(409, "there is no solution to draw")
 
     chosen = format or accepted_format(request, "json", "svg")
-    return Response(
-        await context.reads.run(page if chosen == "json" else picture), media_type=MEDIA_TYPES[chosen]
-    )
+    heavy = chosen == "json" and limit * len(stored.puzzle.pieces) > _LIGHT_PAGE_CELLS
+    lane = context.searches if heavy else context.reads
+    return Response(await lane.run(page if chosen == "json" else picture), media_type=MEDIA_TYPES[chosen])
 
 
 @router.get("/puzzles/{id}/fixes", response_model=FixesOut, responses=documented(404, 409))
-async def list_fixes(context: AppContext, id: Id) -> object:
+async def list_fixes(
+    context: AppContext,
+    id: Id,
+    time_limit: Annotated[float, Query(gt=0, description="Seconds, if fewer than the server allows.")] = 3600,
+) -> object:
     """Every change of one edge that makes an unsolvable puzzle solvable, the likeliest slip first."""
     stored = await _searched(context, id)
     if stored.counts and stored.counts.outcome != "unsolvable":
         raise HTTPException(
             409, f"only an unsolvable puzzle has fixes, and this one is {stored.counts.outcome}"
         )
-    time_limit = context.settings.request_time_limit
+    time_limit = min(time_limit, context.settings.request_time_limit)
     return fixes_json(await context.searches.run(find_fixes, stored.puzzle, time_limit=time_limit))
 
 
@@ -134,7 +140,8 @@ async def _get(context: Context, puzzle_id: str) -> StoredPuzzle:
 async def _searched(context: Context, puzzle_id: str) -> StoredPuzzle:
     stored = await _get(context, puzzle_id)
     if stored.counts is None:
-        raise HTTPException(409, "no search of this puzzle has finished", RETRY_SOON)
+        awaited = await context.reads.run(context.database.peek, puzzles.is_awaited, puzzle_id)
+        raise HTTPException(409, "no search of this puzzle has finished", RETRY_SOON if awaited else None)
     return stored
 
 

@@ -1,0 +1,56 @@
+"""Request bodies. Large ones wait on disk and are read one at a time, which bounds their memory."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from io import BytesIO
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO, TypeVar, cast
+
+from fastapi import Request
+from starlette.datastructures import UploadFile
+
+from edgematch import InputError
+from edgematch._read import Limits
+from edgematch_service.api.context import Context, Lane
+from edgematch_service.errors import UnavailableError
+from edgematch_service.settings import Settings
+
+T = TypeVar("T")
+
+_LARGE = 2**20
+
+
+async def with_body(context: Context, request: Request, usual: Lane, use: Callable[[bytes], T]) -> T:
+    """Calls `use`, off the event loop, on the raw body or the multipart field `file`."""
+    is_form = request.headers.get("content-type", "").lower().startswith("multipart/form-data")
+    try:
+        async with _form_file(request) if is_form else _raw_file(request) as body:
+            lane = context.large_inputs if (body.size or 0) > _LARGE else usual
+            return await lane.run(lambda: use(body.file.read()))
+    except OSError as error:
+        raise UnavailableError(f"cannot hold the body in a temporary file: {error.strerror}") from error
+
+
+def reading_limits(settings: Settings) -> Limits:
+    return Limits(
+        settings.max_problems, settings.max_pieces, settings.max_label_length, settings.max_name_length
+    )
+
+
+@asynccontextmanager
+async def _raw_file(request: Request) -> AsyncIterator[UploadFile]:
+    with SpooledTemporaryFile(_LARGE) as spool:
+        body = UploadFile(cast(BinaryIO, spool), size=0)
+        async for chunk in request.stream():
+            await body.write(chunk)
+        await body.seek(0)
+        yield body
+
+
+@asynccontextmanager
+async def _form_file(request: Request) -> AsyncIterator[UploadFile]:
+    async with request.form(max_files=1, max_fields=1) as form:
+        if [name for name, _ in form.multi_items()] != ["file"]:
+            raise InputError("a multipart form must have just the field `file`; options go in the query")
+        field = form["file"]
+        yield field if isinstance(field, UploadFile) else UploadFile(BytesIO(field.encode()))
