@@ -1,10 +1,11 @@
-import os
+import signal
 import subprocess
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+
+from tests.harness.service import EDGEMATCH, environment
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,11 +23,12 @@ class Command:
         self.started = []
 
     def start(self, *arguments, env=None, **streams):
-        clean = {name: value for name, value in os.environ.items() if not name.startswith("EDGEMATCH_")}
         process = subprocess.Popen(
-            [sys.executable, "-m", "edgematch_service", *map(str, arguments)],
+            [*EDGEMATCH, *map(str, arguments)],
             cwd=ROOT,
-            env=clean | {"no_proxy": "*"} | (env or {}),
+            env=environment() | {"no_proxy": "*"} | (env or {}),
+            # A background shell ignores Ctrl-C, and its children would inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | streams,
         )
         self.started.append(process)
@@ -50,15 +52,3 @@ def edgematch():
     for process in command.started:
         with process:
             process.kill()
-
-
-@pytest.fixture(scope="session")
-def sample_output():
-    return (ROOT / "tests/cases/judge-sample.out").read_text()
-
-
-@pytest.fixture(scope="session")
-def endless_puzzle():
-    """Unsolvable, but no search lives to prove it: two pieces fit nothing, and the rest nearly everything."""
-    pieces = [[f"{number >> bit & 1}" for bit in range(4)] for number in range(62)]
-    return {"name": "endless", "pairs": [], "pieces": [*pieces, list("abcd"), list("efgh")]}
