@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from time import monotonic
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from edgematch._errors import InputError, quoted
 from edgematch._formats.answers import (
@@ -24,6 +24,7 @@ from edgematch._puzzle import BOTTOM, LEFT, RIGHT, SIDE_NAMES, TOP, Edges, Probl
 from edgematch._read import read
 from edgematch._solve import checked_time_limit, first_board
 
+# Finer than a verdict's yes or no, as contest systems ask.
 Grade = Literal["accepted", "wrong", "malformed", "unverified"]
 
 
@@ -40,14 +41,6 @@ class Report:
 
     accepted: bool
     problems: tuple[Verdict, ...]
-
-
-class Finding(NamedTuple):
-    """A verdict with the finer grade that contest systems ask for."""
-
-    name: str
-    grade: Grade
-    reason: str | None = None
 
 
 @dataclass(slots=True)
@@ -76,30 +69,33 @@ def check(
     by then is not accepted.
     """
     problems = read(input) if isinstance(input, str | bytes) else list(input)
-    return check_problems(problems, output, time_limit=time_limit)
-
-
-def check_problems(problems: Sequence[Problem], output: str | bytes, *, time_limit: float | None) -> Report:
-    verdicts = tuple(
-        Verdict(name, grade == "accepted", reason)
-        for name, grade, reason in findings(problems, output, time_limit)
-    )
+    if not problems:
+        raise InputError("there are no problems to check")
+    for problem in problems:
+        if not isinstance(problem, Problem):
+            raise TypeError(
+                f"check takes Problems, not a {type(problem).__name__}: an output answers each by its name, "
+                'so give Problem("1", puzzle)'
+            )
+    verdicts = tuple(verdict for _, verdict in graded_verdicts(problems, output, time_limit))
     return Report(all(verdict.accepted for verdict in verdicts), verdicts)
 
 
-def findings(problems: Sequence[Problem], output: str | bytes, time_limit: float | None) -> Iterator[Finding]:
+def graded_verdicts(
+    problems: Sequence[Problem], output: str | bytes, time_limit: float | None
+) -> Iterator[tuple[Grade, Verdict]]:
     budget = _Budget(float("inf") if time_limit is None else checked_time_limit(time_limit))
     try:
         words = tuple(decode(output).split())
     except InputError as error:
         # Whatever the output holds, it is a wrong answer and not a fault in the judge's own data.
-        yield from (
-            Finding(each.name, "malformed", f"the output cannot be read: {error}") for each in problems
-        )
+        for problem in problems:
+            yield "malformed", Verdict(problem.name, False, f"the output cannot be read: {error}")
         return
     names = {problem.name for problem in problems}
     for answer in split_answers(problems, words):
-        yield Finding(answer.name[:200], *_judge(answer, names, budget))
+        grade, reason = _judge(answer, names, budget)
+        yield grade, Verdict(answer.name[:200], grade == "accepted", reason)
 
 
 def _judge(answer: Answer, names: set[str], budget: _Budget) -> tuple[Grade, str | None]:
@@ -108,10 +104,8 @@ def _judge(answer: Answer, names: set[str], budget: _Budget) -> tuple[Grade, str
         return "malformed", "missing: the output has no answer to this problem in its place"
     if puzzle is None:
         if not words[0].endswith(":"):
-            return (
-                "malformed",
-                f'expected a problem\'s name and a colon, such as "1:", not {quoted(words[0])}',
-            )
+            found = quoted(f"{words[0]} :" if words[1:2] == (":",) else words[0])
+            return "malformed", f'expected a problem\'s name and a colon, such as "1:", not {found}'
         if name in names:
             return "malformed", "extra: this problem is answered twice, or out of order"
         return "malformed", "extra: the input has no such problem"
@@ -138,6 +132,9 @@ def _judge_solution(puzzle: Puzzle, words: Words, budget: _Budget) -> tuple[Grad
         reason = next(_mistakes(puzzle, cells_of(puzzle, fields)), None)
     else:
         found = len(fields) if len(fields) < wanted else "more"
+        if 0 < len(fields) < 5:
+            # Too few for even one piece, so most likely "No Solution" misspelt.
+            found = quoted(" ".join(words))
         grade = "malformed"
         reason = f'expected "No Solution" or the {wanted} labels and ids of a full board, but found {found}'
     if reason is None:

@@ -49,6 +49,8 @@ class _Change(NamedTuple):
 
 def find_fixes(puzzle: Puzzle, *, time_limit: float | None = DEFAULT_TIME_LIMIT) -> Fixes:
     """The likeliest slips come first. The list is not `complete` if `time_limit` seconds did not suffice."""
+    if not isinstance(puzzle, Puzzle):
+        raise TypeError(f"find_fixes takes a Puzzle, such as problem.puzzle, not a {type(puzzle).__name__}")
     deadline = float("inf") if time_limit is None else monotonic() + checked_time_limit(time_limit)
     outcome = _outcome(puzzle, deadline - monotonic())
     if outcome != "unsolvable":

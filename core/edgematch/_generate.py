@@ -34,7 +34,7 @@ from edgematch._solve import checked_time_limit, solve
 
 Painting = list[int]
 
-DEFAULT_PATIENCE = 20.0
+DEFAULT_SECONDS_PER_PUZZLE = 20.0
 
 # The contest's four pictures come first, so that a 3×3 can be written as judge input.
 _PICTURES = list(
@@ -57,7 +57,7 @@ def generate(
     pictures: int | None = None,
     distinct: int = 1,
     seed: int | None = None,
-    time_limit: float | None = DEFAULT_PATIENCE,
+    time_limit: float | None = DEFAULT_SECONDS_PER_PUZZLE,
 ) -> Iterator[Problem]:
     """Makes `count` different problems, lazily, each with exactly `distinct` distinct solutions.
 
@@ -71,9 +71,11 @@ def generate(
     if pictures is None:
         pictures = 4 if size <= 16 else size // 2
     _refuse_impossible(rows, cols, checked_count(pictures, "pictures"), distinct)
-    patience = float("inf") if time_limit is None else checked_time_limit(time_limit)
-    painter = _Painter(rows, cols, pictures, distinct, Random(seed))
-    return _different_problems(painter, count, patience)
+    seconds_each = float("inf") if time_limit is None else checked_time_limit(time_limit)
+    # Random drops the sign of a number, but not of a text.
+    random = Random(str(seed) if isinstance(seed, int) and seed < 0 else seed)
+    painter = _Painter(rows, cols, pictures, distinct, random)
+    return _different_problems(painter, count, seconds_each)
 
 
 def _refuse_impossible(rows: int, cols: int, pictures: int, distinct: int) -> None:
@@ -166,18 +168,18 @@ class _Painter:
         return unchecked_puzzle(tuple(pieces), self.rows, self.cols, self.pairs, True, None)
 
 
-def _different_problems(painter: _Painter, count: int, patience: float) -> Iterator[Problem]:
+def _different_problems(painter: _Painter, count: int, seconds_each: float) -> Iterator[Problem]:
     seen: set[tuple[Edges, ...]] = set()
-    deadline = monotonic() + patience
+    deadline = monotonic() + seconds_each
     while len(seen) < count:
         puzzle = painter.search(deadline)
         if puzzle is not None and (kinds := _kinds(puzzle)) not in seen:
             seen.add(kinds)
             yield Problem(str(len(seen)), puzzle)
-            deadline = monotonic() + patience
+            deadline = monotonic() + seconds_each
         elif monotonic() > deadline:
             raise GaveUpError(
-                f"gave up after {patience:g} s of looking for {'another' if seen else 'a'} "
+                f"gave up after {seconds_each:g} s of looking for {'another' if seen else 'a'} "
                 f"{painter.rows}×{painter.cols} puzzle with pictures={len(painter.pairs)} and "
                 f"distinct={painter.distinct}; more pictures make solutions rarer and searches shorter"
             )

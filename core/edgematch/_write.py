@@ -51,14 +51,19 @@ def to_input(problems: Iterable[Problem | Puzzle], *, format: Literal["json", "j
     return "".join(json_input(named) if format == "json" else judge_input(named))
 
 
+def board_of(puzzle: Puzzle, cells: Iterable[tuple[str, int]]) -> Board:
+    """Takes the piece's id and its turns for each cell, row by row."""
+    position = {piece.id: index for index, piece in enumerate(puzzle.pieces)}
+    return [4 * position[piece] + turns for piece, turns in cells]
+
+
 def _checked_name(name: str) -> str:
     return checked_text(name, "the name", MAX_NAME_LENGTH)
 
 
 def _board(answer: Result | Solution) -> Board:
     if isinstance(answer, Solution):
-        position = {piece.id: index for index, piece in enumerate(answer.puzzle.pieces)}
-        return [4 * position[cell.piece] + cell.turns for row in answer.grid for cell in row]
+        return board_of(answer.puzzle, ((cell.piece, cell.turns) for row in answer.grid for cell in row))
     if answer.outcome == "unknown":
         raise ValueError("the search was stopped before it found a solution or ruled one out")
     return next(boards_of(answer), ())

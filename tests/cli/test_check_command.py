@@ -3,15 +3,17 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.harness.puzzles import SAMPLE_IN, SAMPLE_OUT, endless
+
 SAMPLE, ANSWER = "examples/judge-sample.in", "tests/cases/judge-sample.out"
 ALTERED = "problem 1: row 1, column 1: piece 6 is altered"
 
 
 @pytest.fixture
-def outputs(sample_output, tmp_path):
+def outputs(tmp_path):
     texts = {
-        "right": sample_output,
-        "wrong": sample_output.replace("CL", "KL", 1),
+        "right": SAMPLE_OUT.decode(),
+        "wrong": SAMPLE_OUT.decode().replace("CL", "KL", 1),
         "short": "1:\nCL",
         "empty": "",
     }
@@ -40,8 +42,11 @@ def test_bad_arguments_are_not_a_wrong_answer(edgematch, files):
     assert edgematch("check", *files)[:2] == (2, "")
 
 
-def test_an_output_cannot_reach_the_terminal(edgematch, sample_output):
-    assert r"problem \x1b[2J: extra" in edgematch("check", SAMPLE, "-", input=sample_output + "\x1b[2J:").out
+def test_an_output_cannot_reach_the_terminal(edgematch):
+    assert (
+        r"problem \x1b[2J: extra"
+        in edgematch("check", SAMPLE, "-", input=SAMPLE_OUT.decode() + "\x1b[2J:").out
+    )
 
 
 @pytest.mark.parametrize(
@@ -77,11 +82,29 @@ def test_testlib_style_writes_its_report(edgematch, outputs):
     assert report.text.startswith(ALTERED)
 
 
-def test_a_claim_that_cannot_be_verified_is_never_blamed_on_the_contestant(
-    edgematch, outputs, endless_puzzle
-):
-    (outputs / "input").write_text(json.dumps(endless_puzzle))
-    (outputs / "claim").write_text(claim := "endless:\nNo Solution\n")
+def test_a_claim_that_cannot_be_verified_is_never_blamed_on_the_contestant(edgematch, outputs):
+    (outputs / "input").write_text(json.dumps(endless()))
+    (outputs / "claim").write_text(claim := "endless 0:\nNo Solution\n")
     start = ["check", "--time-limit", 0.05, outputs / "input"]
     assert edgematch(*start, outputs / "claim", outputs / "empty", "--style", "testlib").status == 3
     assert edgematch(*start, outputs / "empty", outputs, "--style", "kattis", input=claim).status == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "env"),
+    [(["--time-limit", 0], {}), (["--rows"], {}), ([], {"EDGEMATCH_TIME_LIMIT": "abc"}), (["-appes"], {})],
+)
+def test_testlib_style_never_blames_a_bad_flag_on_the_contestant(edgematch, flags, env):
+    ran = edgematch("check", "--style", "testlib", SAMPLE, ANSWER, ANSWER, *flags, env=env)
+    assert (ran.status, ran.err[:5]) == (3, "FAIL ")
+
+
+def test_an_unknown_flag_does_not_make_the_answer_the_report(edgematch, outputs):
+    assert edgematch("check", "--style=testlib", "--rwos", SAMPLE, ANSWER, outputs / "right").status == 3
+    assert (outputs / "right").read_bytes() == SAMPLE_OUT
+
+
+def test_testlib_style_ignores_testset_and_group_and_reads_the_input_once(edgematch):
+    flags = ["--style", "testlib", "--testset", "tests", "--group", "1"]
+    ran = edgematch("check", *flags, "-", ANSWER, ANSWER, input=SAMPLE_IN)
+    assert (ran.status, ran.err.splitlines()[-1]) == (0, "ok accepted: 3 problems")

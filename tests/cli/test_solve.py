@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from edgematch._solve import SLOW_SOLVER_WARNING, SOLVER
+from tests.harness.puzzles import SAMPLE_OUT, endless
 
 SAMPLE, PLANES = "examples/judge-sample.in", "examples/planes.txt"
 ROOT = Path(__file__).parents[2]
@@ -19,9 +21,9 @@ def results(ran):
     return json.loads(ran.out)["results"]
 
 
-def test_the_sample_is_answered_byte_for_byte_from_a_file_or_standard_input(edgematch, sample_output):
-    assert edgematch("solve", SAMPLE)[:2] == (0, sample_output)
-    assert edgematch("solve", input=(ROOT / SAMPLE).read_bytes())[:2] == (0, sample_output)
+def test_the_sample_is_answered_byte_for_byte_from_a_file_or_standard_input(edgematch):
+    assert edgematch("solve", SAMPLE)[:2] == (0, SAMPLE_OUT.decode())
+    assert edgematch("solve", input=(ROOT / SAMPLE).read_bytes())[:2] == (0, SAMPLE_OUT.decode())
 
 
 def test_json_has_counts_and_the_first_solutions(edgematch):
@@ -99,11 +101,11 @@ def test_a_problems_own_limit_beats_the_flag_which_beats_the_variable(edgematch)
 
 
 @pytest.mark.parametrize("flags", [[], ["--all"]])
-def test_an_unknown_problem_is_named_and_the_rest_are_printed(edgematch, endless_puzzle, flags):
-    data = json.dumps([endless_puzzle, {"name": "easy", "pairs": [], "pieces": [list("abcd")]}])
+def test_an_unknown_problem_is_named_and_the_rest_are_printed(edgematch, flags):
+    data = json.dumps([endless(), {"name": "easy", "pairs": [], "pieces": [list("abcd")]}])
     ran = edgematch("solve", *flags, input=data, env={"EDGEMATCH_TIME_LIMIT": "0.05"})
     assert (ran.status, ran.out.split()) == (1, ["easy:", "a", "d", "1", "b", "c"])
-    assert "problem endless: unknown" in ran.err
+    assert "problem endless 0: unknown" in ran.err
 
 
 @pytest.mark.parametrize(
@@ -137,9 +139,9 @@ def test_a_full_disk_is_an_error_and_not_a_short_answer(edgematch):
     assert "No space left" in ran.err
 
 
-def test_ctrl_c_ends_a_search_cleanly(edgematch, endless_puzzle, tmp_path):
+def test_ctrl_c_ends_a_search_cleanly(edgematch, tmp_path):
     # The note on the skipped title shows that the command is past its start-up.
-    (tmp_path / "puzzle").write_text(f"A title\n{json.dumps(endless_puzzle)}")
+    (tmp_path / "puzzle").write_text(f"A title\n{json.dumps(endless())}")
     process = edgematch.start("solve", tmp_path / "puzzle")
     assert process.stderr.readline()
     process.send_signal(signal.SIGINT)
@@ -150,7 +152,7 @@ def test_the_version_names_the_solver(edgematch):
     assert edgematch("--version").out.endswith(f"({SOLVER} solver)\n")
 
 
-def test_the_slow_solver_warns_and_gives_the_same_answers(sample_output):
+def test_the_slow_solver_warns_and_gives_the_same_answers():
     script = (
         "import sys; sys.modules['edgematch._solver.kernel'] = None\n"
         "from edgematch_service.cli import main; main()"
@@ -158,7 +160,7 @@ def test_the_slow_solver_warns_and_gives_the_same_answers(sample_output):
     ran = subprocess.run(
         [sys.executable, "-c", script, "solve", SAMPLE], cwd=ROOT, capture_output=True, text=True
     )
-    assert (ran.stdout, ran.stderr) == (sample_output, f"edgematch: {SLOW_SOLVER_WARNING}\n")
+    assert (ran.stdout, ran.stderr) == (SAMPLE_OUT.decode(), f"edgematch: {SLOW_SOLVER_WARNING}\n")
 
 
 def test_solve_loads_none_of_the_services_libraries(edgematch):
@@ -166,3 +168,20 @@ def test_solve_loads_none_of_the_services_libraries(edgematch):
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in loaded
     assert not loaded & {"celery", "fastapi", "httpx2", "pydantic", "rich", "sqlalchemy"}
+
+
+@pytest.mark.parametrize(("flags", "mentions"), [([], 1), (["--all"], 1), (["--problem", "1"], 0)])
+def test_on_a_terminal_no_solution_leads_to_fix(edgematch, flags, mentions):
+    screen, terminal = os.openpty()
+    edgematch("solve", SAMPLE, *flags, stderr=terminal)
+    os.write(terminal, b"$")
+    shown = b""
+    while not shown.endswith(b"$"):
+        shown += os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert shown.count(b"edgematch fix") == mentions
+
+
+def test_a_script_is_not_told_about_fix(edgematch):
+    assert "edgematch fix" not in edgematch("solve", SAMPLE).err

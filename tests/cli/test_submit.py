@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from tests.harness.puzzles import SAMPLE_OUT, endless
 from tests.harness.servers import eventually
 
 SAMPLE = "examples/judge-sample.in"
@@ -49,8 +50,8 @@ def unsteady_proxy(embedded):
         proxy.shutdown()
 
 
-def test_the_sample_comes_back_byte_for_byte(edgematch, embedded, sample_output):
-    assert edgematch("submit", SAMPLE, env={"EDGEMATCH_SERVER": embedded.url}) == (0, sample_output, "")
+def test_the_sample_comes_back_byte_for_byte(edgematch, embedded):
+    assert edgematch("submit", SAMPLE, env={"EDGEMATCH_SERVER": embedded.url}) == (0, SAMPLE_OUT.decode(), "")
 
 
 def test_options_notes_and_json_are_those_of_solve(edgematch, embedded):
@@ -67,19 +68,19 @@ def test_bad_input_is_refused_as_solve_refuses_it(edgematch, embedded):
     assert edgematch("submit", file, "--server", embedded.url) == edgematch("solve", file)
 
 
-def test_an_unknown_problem_is_named_and_the_rest_are_printed(edgematch, embedded, endless_puzzle):
+def test_an_unknown_problem_is_named_and_the_rest_are_printed(edgematch, embedded):
     unsolvable = {"name": "none", "rows": 1, "pairs": [], "pieces": [list("abcd"), list("efgh")]}
-    data = json.dumps([EASY, endless_puzzle, unsolvable])
+    data = json.dumps([EASY, endless(), unsolvable])
     ran = edgematch("submit", "-", "--server", embedded.url, "--time-limit", 0.05, input=data)
     assert ran[:2] == edgematch("solve", "--time-limit", 0.05, input=data)[:2]
     assert ran.status == 1
-    assert "problem endless (job " in ran.err
+    assert "problem endless 0 (job " in ran.err
 
 
 @pytest.mark.parametrize("format", ["judge", "json"])
-def test_a_cancelled_job_is_named(edgematch, start_service, endless_puzzle, format):
+def test_a_cancelled_job_is_named(edgematch, start_service, format):
     service = start_service()
-    process = start_submit(edgematch, service, [EASY, endless_puzzle], "--format", format)
+    process = start_submit(edgematch, service, [EASY, endless()], "--format", format)
     batch = newest_batch(service)
     eventually(lambda: service.get(batch)["counts"]["done"])
     service.client.post(f"{batch}/cancel")
@@ -89,9 +90,9 @@ def test_a_cancelled_job_is_named(edgematch, start_service, endless_puzzle, form
     assert ran.err.endswith("cancelled\n")
 
 
-def test_it_rides_out_a_restart(edgematch, start_service, endless_puzzle):
+def test_it_rides_out_a_restart(edgematch, start_service):
     service = start_service(lease_seconds=1)
-    process = start_submit(edgematch, service, [endless_puzzle])
+    process = start_submit(edgematch, service, [endless()])
     batch = newest_batch(service)
     service.kill()
     assert b"trying again" in process.stderr.readline()
@@ -101,11 +102,9 @@ def test_it_rides_out_a_restart(edgematch, start_service, endless_puzzle):
     assert len(service.get("/v1/batches")["items"]) == 1
 
 
-def test_ctrl_c_leaves_the_batch_running_and_says_how_to_fetch_or_cancel_it(
-    edgematch, embedded, endless_puzzle
-):
+def test_ctrl_c_leaves_the_batch_running_and_says_how_to_fetch_or_cancel_it(edgematch, embedded):
     path = embedded.folder / "titled.json"
-    path.write_text(f"A title\n{json.dumps(endless_puzzle)}")
+    path.write_text(f"A title\n{json.dumps(endless())}")
     process = edgematch.start("submit", path, "--server", embedded.url)
     # The note on the skipped title comes with the server's first reply.
     assert b"title" in process.stderr.readline()
@@ -118,27 +117,25 @@ def test_ctrl_c_leaves_the_batch_running_and_says_how_to_fetch_or_cancel_it(
     assert f"{embedded.url}{batch}/cancel" in ran.err
 
 
-def test_lost_refused_and_broken_replies_make_one_batch_and_one_output(
-    edgematch, unsteady_proxy, sample_output
-):
+def test_lost_refused_and_broken_replies_make_one_batch_and_one_output(edgematch, unsteady_proxy):
     url, served = unsteady_proxy
-    assert edgematch("submit", SAMPLE, "--server", url)[:2] == (0, sample_output)
+    assert edgematch("submit", SAMPLE, "--server", url)[:2] == (0, SAMPLE_OUT.decode())
     batches = [reply.json()["id"] for path, reply in served if path == "/v1/batches"]
     assert batches == batches[:1] * 4
 
 
-def test_it_gives_up_on_a_server_that_stays_full(edgematch, start_service, endless_puzzle):
+def test_it_gives_up_on_a_server_that_stays_full(edgematch, start_service):
     service = start_service(max_waiting_jobs=1)
-    service.submit([endless_puzzle])
+    service.submit([endless()])
     ran = edgematch("submit", SAMPLE, "--server", service.url, "--retry-for", 1)
     assert ran[:2] == (1, "")
     assert "429" in ran.err
 
 
-def test_the_api_key_is_sent_and_never_shown(edgematch, start_service, sample_output):
+def test_the_api_key_is_sent_and_never_shown(edgematch, start_service):
     service = start_service(api_keys="right-key")
     command = ["submit", SAMPLE, "--server", service.url]
-    assert edgematch(*command, env={"EDGEMATCH_API_KEY": "right-key"}).out == sample_output
+    assert edgematch(*command, env={"EDGEMATCH_API_KEY": "right-key"}).out == SAMPLE_OUT.decode()
     refused = edgematch(*command, env={"EDGEMATCH_API_KEY": "wrong-key"})
     assert refused.status == 1
     assert "EDGEMATCH_API_KEY" in refused.err

@@ -191,3 +191,34 @@ def test_no_solution_is_not_accepted_unverified():
 def test_bad_input_is_refused():
     with pytest.raises(edgematch.InputError):
         check(INPUT.replace("BR", "XX", 1), OUTPUT)
+
+
+def test_numeric_names_are_compared_by_value_unless_two_have_the_same():
+    assert faults("00" + INPUT, "00" + ONE + "0" + TWO + THREE) == []
+    puzzle = edgematch.read(INPUT)[1].puzzle
+    assert faults([Problem("02", puzzle)], TWO) == []
+    twins = [Problem("2", puzzle), Problem("02", puzzle)]
+    assert faults(twins, TWO + "0" + TWO) == []
+    assert faults(twins, TWO + TWO) != []
+
+
+def test_a_misspelt_no_solution_is_quoted():
+    [(_, reason)] = faults(INPUT, OUTPUT.replace("No Solution", "No solution"))
+    assert reason.endswith("but found 'No solution'")
+
+
+@pytest.mark.parametrize("name", "123")
+def test_a_space_before_the_colon_is_blamed_on_that_problem_alone(name):
+    found = faults(INPUT, OUTPUT.replace(f"{name}:", f"{name} :"))
+    assert {each for each, _ in found} == {name}
+    assert found[0][1].endswith(f"not '{name} :'")
+
+
+def test_no_problems_are_refused():
+    with pytest.raises(edgematch.InputError, match="no problems"):
+        check([], "")
+
+
+def test_a_puzzle_in_place_of_a_problem_is_a_type_error():
+    with pytest.raises(TypeError, match="not a Puzzle"):
+        check([Puzzle([list("abcd")])], "")

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -96,3 +97,8 @@ def test_json_says_from_and_to():
         "items": [{"piece": "4", "side": "left", "from": "BL", "to": "BR"}],
         "complete": False,
     }
+
+
+def test_a_problem_in_place_of_its_puzzle_is_a_type_error():
+    with pytest.raises(TypeError, match=r"problem\.puzzle"):
+        find_fixes(edgematch.Problem("1", SAMPLE[0]))

@@ -80,3 +80,7 @@ def test_it_gives_up_in_the_middle_of_a_long_search():
 def test_an_impossible_request_is_refused_at_once(asked, cause):
     with pytest.raises(InputError, match=cause):
         generate(**asked)
+
+
+def test_a_negative_seed_is_a_seed_of_its_own():
+    assert list(generate(seed=-1)) == list(generate(seed=-1)) != list(generate(seed=1))

@@ -133,3 +133,12 @@ def test_any_text_stays_text_and_stays_in_its_box(label, piece_id, name):
         size = float(text.get("font-size"))
         assert 0 < size * len(text) <= 27
         assert all(ems(line.text) * size < 84.01 for line in text)
+
+
+def test_letters_are_colours_only_if_all_are_initials_of_colours():
+    drawings = edge_drawings(PLANES)
+    colours = {"b": "#0072b2", "g": "#009e73", "w": "#b4b8bf", "y": "#f0e442"}
+    assert all(
+        colour in drawings[label] and colour in drawings[label.upper()] for label, colour in colours.items()
+    )
+    assert colours["y"] not in edge_drawings(Puzzle([list("bgxy")]))["y"]

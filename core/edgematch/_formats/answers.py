@@ -5,6 +5,7 @@ field   a label or an id, which may be several words
 cell    a piece's id and the labels that it shows, as the answer gives them
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -34,19 +35,20 @@ def split_answers(problems: Sequence[Problem], words: Words) -> Iterator[Answer]
     headings = [_words(f"{problem.name}:") for problem in problems]
     to_come = Counter(headings)
     lengths = sorted(set(map(len, headings)))
+    heading_at = _heading_reader(headings, words)
     at = extras = 0
     # The empty heading after the last problem stands for the end of the output.
     for index, heading in enumerate([*headings, ()]):
-        while at < len(words) and not any(to_come[words[at : at + length]] for length in lengths):
+        while at < len(words) and not any(to_come[heading_at(at, length)] for length in lengths):
             extras += 1
             end = _next_heading(words, at + 1, heading) if extras < MAX_FAULTS else len(words)
-            yield Answer(words[at].removesuffix(":"), None, words[at:end])
+            yield Answer(heading_at(at, 1)[0].removesuffix(":"), None, words[at:end])
             at = end
         if not heading:
             return
         name, puzzle = problems[index].name, problems[index].puzzle
         to_come[heading] -= 1
-        if words[at : at + len(heading)] != heading:
+        if heading_at(at, len(heading)) != heading:
             yield Answer(name, puzzle, None)
             continue
         start = at + len(heading)
@@ -123,6 +125,26 @@ def every_reading(puzzle: Puzzle, words: Words, interrupted: Callable[[], bool])
     yield from read_rows([], 0)
 
 
+def _heading_reader(headings: Sequence[Words], words: Words) -> Callable[[int, int], Words]:
+    """Reads "001:" as "1:", and the other way round, unless the input spells that number in two ways."""
+    spellings: dict[str | None, set[Words]] = {}
+    for heading in headings:
+        if number := _number(heading):
+            spellings.setdefault(number, set()).add(heading)
+
+    def heading_at(at: int, length: int) -> Words:
+        run = words[at : at + length]
+        meant = spellings.get(_number(run), set())
+        return next(iter(meant)) if len(meant) == 1 else run
+
+    return heading_at
+
+
+def _number(heading: Words) -> str | None:
+    is_number = len(heading) == 1 and re.fullmatch("[0-9]+:", heading[0])
+    return heading[0].lstrip("0") if is_number else None
+
+
 def _past_answer(puzzle: Puzzle, words: Words, start: int) -> int:
     """Steps over a sound answer at once, since its labels may look like headings."""
     own = " ".join(_fields(puzzle)).split()
@@ -137,7 +159,13 @@ def _next_heading(words: Words, start: int, expected: Words) -> int:
             # A name of several words starts before its first colon.
             lead = next((count for count, word in enumerate(expected) if word.endswith(":")), 0)
             is_expected = at - lead >= start and words[at - lead : at - lead + len(expected)] == expected
-            return at - lead if is_expected else at
+            if is_expected:
+                return at - lead
+            if words[at] != ":":
+                return at
+            # A colon on its own belongs to the word before it.
+            if at > start:
+                return at - 1
     return len(words)
 
 

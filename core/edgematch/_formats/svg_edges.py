@@ -25,6 +25,8 @@ COLOURS = (
     ("#d55e00", ("red",)),
     ("#b4b8bf", ("grey", "gray", "white", "silver")),
 )
+# Of names with the same initial the first counts: b is blue, and g is green.
+_INITIALS = {name[0]: name for _, names in reversed(COLOURS) for name in names}
 
 # Each stands on the line y = 0 and is its own mirror image, so that two of them meet exactly.
 _SHAPES = (
@@ -77,10 +79,13 @@ def _pictures(puzzle: Puzzle) -> list[tuple[str, ...]]:
 
 def _looks(pictures: list[tuple[str, ...]]) -> list[int]:
     """A picture that is named after a colour gets it: "red" drawn in blue would mislead."""
+    words = {picture: re.findall("[a-z]+", picture[0].lower()) for picture in pictures}
+    if all(picture[0].lower() in _INITIALS for picture in pictures):
+        words = {picture: [_INITIALS[picture[0].lower()]] for picture in pictures}
     named: dict[tuple[str, ...], int] = {}
     for look, (_, names) in enumerate(COLOURS):
         for picture in pictures:
-            if picture not in named and set(names).intersection(re.findall("[a-z]+", picture[0].lower())):
+            if picture not in named and set(names).intersection(words[picture]):
                 named[picture] = look
                 break
     free = (look for look in count() if look not in named.values())

@@ -2,14 +2,16 @@
 
 import sys
 from collections.abc import Callable
+from functools import cache
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
-from edgematch import InputError
-from edgematch._check import Finding, Grade, findings
+from edgematch import InputError, Problem
+from edgematch._check import Grade, graded_verdicts
 from edgematch._read import Options
 from edgematch_service.cli import inputs
 from edgematch_service.cli.terminal import emit, printable
@@ -18,35 +20,46 @@ from edgematch_service.errors import ServiceError
 _KATTIS_ACCEPTED, _KATTIS_WRONG = 42, 43
 
 
-class _Ruling(NamedTuple):
-    grade: Grade
-    lines: list[str]
-
-
-class _TestlibVerdict(NamedTuple):
+class _TestlibExit(NamedTuple):
     status: int
     prefix: str
     xml_outcome: str
 
 
-_TESTLIB: dict[Grade, _TestlibVerdict] = {
-    "accepted": _TestlibVerdict(0, "ok", "accepted"),
-    "wrong": _TestlibVerdict(1, "wrong answer", "wrong-answer"),
-    "malformed": _TestlibVerdict(2, "wrong output format", "presentation-error"),
-    "unverified": _TestlibVerdict(3, "FAIL", "fail"),
+_TESTLIB: dict[Grade, _TestlibExit] = {
+    "accepted": _TestlibExit(0, "ok", "accepted"),
+    "wrong": _TestlibExit(1, "wrong answer", "wrong-answer"),
+    "malformed": _TestlibExit(2, "wrong output format", "presentation-error"),
+    "unverified": _TestlibExit(3, "FAIL", "fail"),
 }
 
-_Judge = Callable[[str, bytes], _Ruling]
+# From the input's file name and an output, to one grade for it all and the lines that say why.
+_Judge = Callable[[str, bytes], tuple[Grade, list[str]]]
+
+
+class _Check(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click's status for a bad flag is 2, which to testlib is the contestant's fault."""
+        is_testlib = "--style=testlib" in args or ("--style", "testlib") in pairwise(args)
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            if is_testlib:
+                sys.exit(_testlib_exit("unverified", error.format_message()))
+            raise
 
 
 # Contest systems pass words such as -appes among the files.
-@click.command(context_settings={"ignore_unknown_options": True})
+@click.command(cls=_Check, context_settings={"ignore_unknown_options": True})
 @click.argument("files", nargs=-1, metavar="INPUT OUTPUT")
 @click.option(
     "--style",
     type=click.Choice(["plain", "kattis", "testlib"]),
     default="plain",
     help="Whose arguments and exit statuses to use.",
+)
+@click.option(
+    "--testset", "--group", metavar="NAME", expose_value=False, help="Ignored: testlib passes them."
 )
 @inputs.reading_options
 @inputs.time_limit_option('How long to spend, in all, on verifying "No Solution".')
@@ -61,21 +74,25 @@ def check(files: tuple[str, ...], style: str, time_limit: float, **reading: Any)
     testlib  INPUT OUTPUT ANSWER [REPORT [-appes]]  0 accepted, 1 wrong, 2 malformed, 3 failed
     """
 
-    def judge(input: str, output: bytes) -> _Ruling:
-        problems = inputs.read_problems(input, Options(**reading))
-        return _ruling(list(findings(problems, output, time_limit)))
+    # The input may be a pipe, and testlib has two outputs judged against it.
+    @cache
+    def problems(input: str) -> list[Problem]:
+        return inputs.read_problems(input, Options(**reading))
+
+    def judge(input: str, output: bytes) -> tuple[Grade, list[str]]:
+        return _judge(problems(input), output, time_limit)
 
     run = {"plain": _plain, "kattis": _kattis, "testlib": _testlib}[style]
     sys.exit(run(list(files), judge))
 
 
-def _ruling(found: list[Finding]) -> _Ruling:
-    faults = [finding for finding in found if finding.grade != "accepted"]
+def _judge(problems: list[Problem], output: bytes, time_limit: float) -> tuple[Grade, list[str]]:
+    faults = [each for each in graded_verdicts(problems, output, time_limit) if each[0] != "accepted"]
     if not faults:
-        return _Ruling("accepted", [f"accepted: {len(found)} {'problem' if len(found) == 1 else 'problems'}"])
+        return "accepted", [f"accepted: {len(problems)} {'problem' if len(problems) == 1 else 'problems'}"]
     # One certain fault settles it, whatever could not be verified.
-    faults.sort(key=lambda fault: fault.grade == "unverified")
-    return _Ruling(faults[0].grade, [printable(f"problem {name}: {reason}") for name, _, reason in faults])
+    faults.sort(key=lambda fault: fault[0] == "unverified")
+    return faults[0][0], [printable(f"problem {verdict.name}: {verdict.reason}") for _, verdict in faults]
 
 
 def _plain(files: list[str], judge: _Judge) -> int:
@@ -99,22 +116,34 @@ def _kattis(files: list[str], judge: _Judge) -> int:
 
 def _testlib(files: list[str], judge: _Judge) -> int:
     """Exit statuses 1 and 2 blame the contestant here, so every failure of our own must become 3."""
+    # An unknown flag shifts the files, so that the report could be written over one of them.
+    has_flag = any(file.startswith("-") and file != inputs.STANDARD_INPUT for file in files[:3])
+    bad_report = any(file.startswith("-") for file in files[3:4])
+    if (
+        len(files) < 3
+        or has_flag
+        or bad_report
+        or [flag.lower() for flag in files[4:]] not in ([], ["-appes"])
+    ):
+        return _testlib_exit("unverified", _usage("INPUT OUTPUT ANSWER [REPORT [-appes]]", files))
     try:
-        grade, lines = _testlib_ruling(files, judge)
+        grade, lines = _judge_jury_first(files, judge)
     except Exception as error:
         grade, lines = "unverified", [printable(str(error).partition("\n")[0])]
     try:
-        if len(files) in (4, 5):
-            _write_report(Path(files[3]), _TESTLIB[grade], lines[0], xml=len(files) == 5)
+        if len(files) > 3:
+            _write_report(Path(files[3]), grade, lines[0], xml=len(files) == 5)
     except OSError as error:
-        grade, lines = "unverified", [printable(str(error))]
-    print(_TESTLIB[grade].prefix, lines[0], file=sys.stderr)
+        return _testlib_exit("unverified", str(error))
+    return _testlib_exit(grade, lines[0])
+
+
+def _testlib_exit(grade: Grade, message: str) -> int:
+    print(_TESTLIB[grade].prefix, printable(message), file=sys.stderr)
     return _TESTLIB[grade].status
 
 
-def _testlib_ruling(files: list[str], judge: _Judge) -> _Ruling:
-    if len(files) < 3 or [flag.lower() for flag in files[4:]] not in ([], ["-appes"]):
-        raise InputError(_usage("INPUT OUTPUT ANSWER [REPORT [-appes]]", files))
+def _judge_jury_first(files: list[str], judge: _Judge) -> tuple[Grade, list[str]]:
     if (answer := inputs.read_file(files[2])).strip():
         grade, lines = judge(files[0], answer)
         if grade != "accepted":
@@ -122,9 +151,9 @@ def _testlib_ruling(files: list[str], judge: _Judge) -> _Ruling:
     return judge(files[0], inputs.read_file(files[1]))
 
 
-def _write_report(path: Path, verdict: _TestlibVerdict, message: str, *, xml: bool) -> None:
+def _write_report(path: Path, grade: Grade, message: str, *, xml: bool) -> None:
     if xml:
-        result = f'<result outcome = "{verdict.xml_outcome}">{escape(message)}</result>'
+        result = f'<result outcome = "{_TESTLIB[grade].xml_outcome}">{escape(message)}</result>'
         message = f'<?xml version="1.0" encoding="utf-8"?>{result}'
     path.write_text(f"{message}\n", encoding="utf-8")
 

@@ -23,12 +23,12 @@ _BAD_INPUT = (413, 422)
 
 
 class Client:
-    def __init__(self, server: str, patience: float) -> None:
+    def __init__(self, server: str, retry_for: float) -> None:
         url = _checked_url(server)
         self.address = str(url.copy_with(userinfo=b"")).rstrip("/")
         self.authorization = _authorization()
         self.reached = False
-        self._patience = patience
+        self._retry_for = retry_for
         self._http = httpx2.Client(base_url=url, headers=self.authorization, timeout=_TIMEOUT)
 
     def batch(self, method: str, path: str, **request: Any) -> tuple[dict[str, Any], httpx2.Headers]:
@@ -60,15 +60,15 @@ class Client:
             began = began or monotonic()
             self._give_up_if_late(trouble, monotonic() + pause - began)
             if self.reached and not told:
-                tell(f"{trouble}; trying again for up to {self._patience:g} s")
+                tell(f"{trouble}; trying again for up to {self._retry_for:g} s")
                 told = True
             sleep(pause)
 
     def _give_up_if_late(self, trouble: str, seconds: float) -> None:
-        if not self.reached and seconds > min(_FIRST_CONTACT_SECONDS, self._patience):
+        if not self.reached and seconds > min(_FIRST_CONTACT_SECONDS, self._retry_for):
             raise ServiceError(f"{trouble}\nstart a server with `edgematch serve`, or name one with --server")
-        if seconds > self._patience:
-            raise ServiceError(f"{trouble}; gave up, as --retry-for is {self._patience:g} s")
+        if seconds > self._retry_for:
+            raise ServiceError(f"{trouble}; gave up, as --retry-for is {self._retry_for:g} s")
 
     def _refusal(self, response: httpx2.Response) -> Exception:
         if response.status_code in _BAD_INPUT:

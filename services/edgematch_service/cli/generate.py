@@ -8,7 +8,7 @@ import click
 import edgematch
 from edgematch import GaveUpError, InputError, Problem
 from edgematch._errors import quoted
-from edgematch._generate import DEFAULT_PATIENCE
+from edgematch._generate import DEFAULT_SECONDS_PER_PUZZLE
 from edgematch_service.cli import inputs
 from edgematch_service.cli.terminal import emit, progress_bar
 from edgematch_service.errors import ServiceError
@@ -28,7 +28,10 @@ from edgematch_service.errors import ServiceError
     help="By default judge for a 3x3 of up to 4 pictures, which is all that it holds, and else json.",
 )
 @click.option(
-    "--time-limit", type=inputs.SECONDS, default=DEFAULT_PATIENCE, help="When to give up on a puzzle."
+    "--time-limit",
+    type=inputs.SECONDS,
+    default=DEFAULT_SECONDS_PER_PUZZLE,
+    help="When to give up on a puzzle.",
 )
 def generate(
     size: str,

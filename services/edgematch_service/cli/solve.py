@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -21,7 +21,7 @@ from edgematch._result import boards_of, variants
 from edgematch._solve import first_board
 from edgematch._solver.geometry import Board
 from edgematch_service.cli import inputs
-from edgematch_service.cli.terminal import emit
+from edgematch_service.cli.terminal import emit, tell
 from edgematch_service.errors import ServiceError
 
 UNKNOWN = "unknown: the time limit passed before a solution was found or ruled out; raise --time-limit"
@@ -43,6 +43,14 @@ class _Request:
         if self.distinct:
             return result, boards_of(result)
         return result, (board for _, _, board in variants(problem.puzzle, boards_of(result)))
+
+
+@dataclass
+class _Remarks:
+    """What is left to say once the judge text is out."""
+
+    unfinished: list[str] = field(default_factory=list)
+    any_unsolvable: bool = False
 
 
 @click.command(short_help="Solve puzzles on this machine.")
@@ -81,37 +89,41 @@ def solve(
         raise InputError("a picture shows one solution: leave out --all")
     problems = inputs.read_problems(file, Options(**reading), only)
     request = _Request(time_limit, max_solutions, distinct, hint)
-    unfinished: list[str] = []
+    remarks = _Remarks()
     if format == "svg":
         emit([_picture(problems, request)])
     elif format == "json":
         listed = None if every else min(solutions, sys.maxsize)
         emit(json_list("results", (_json_result(problem, request, listed) for problem in problems)))
     else:
-        emit((_all_solutions if every else _first_solutions)(problems, request, unfinished))
-    if unfinished:
-        raise ServiceError("\n".join(unfinished))
+        emit((_all_solutions if every else _first_solutions)(problems, request, remarks))
+    if remarks.any_unsolvable and sys.stderr.isatty():
+        tell("if a puzzle should have a solution, `edgematch fix` looks for a mistyped edge")
+    if remarks.unfinished:
+        raise ServiceError("\n".join(remarks.unfinished))
 
 
-def _first_solutions(problems: list[Problem], request: _Request, unfinished: list[str]) -> Iterator[str]:
+def _first_solutions(problems: list[Problem], request: _Request, remarks: _Remarks) -> Iterator[str]:
     time_limit, hint = request.time_limit, request.hint
     for problem in problems:
         outcome, board = first_board(problem.puzzle, problem.time_limit or time_limit)
+        remarks.any_unsolvable |= outcome == "unsolvable"
         if outcome == "unknown":
-            unfinished.append(f"problem {problem.name}: {UNKNOWN}")
+            remarks.unfinished.append(f"problem {problem.name}: {UNKNOWN}")
         else:
             yield judge_text(problem.name, problem.puzzle, board, hint)
 
 
-def _all_solutions(problems: list[Problem], request: _Request, unfinished: list[str]) -> Iterator[str]:
+def _all_solutions(problems: list[Problem], request: _Request, remarks: _Remarks) -> Iterator[str]:
     for problem in problems:
         result, boards = request.search(problem)
+        remarks.any_unsolvable |= result.outcome == "unsolvable"
         if result.outcome == "unknown":
-            unfinished.append(f"problem {problem.name}: {UNKNOWN}")
+            remarks.unfinished.append(f"problem {problem.name}: {UNKNOWN}")
             continue
         yield from judge_chunks(problem.name, problem.puzzle, boards, request.hint)
         if result.stopped_by is not None:
-            unfinished.append(
+            remarks.unfinished.append(
                 f"problem {problem.name}: these are not all solutions: the search stopped at "
                 f"{result.distinct_count} distinct ones; raise --{result.stopped_by.replace('_', '-')}"
             )

@@ -14,6 +14,7 @@ from edgematch import Puzzle
 from edgematch._formats.input_writer import json_list
 from edgematch._formats.json_writer import Json
 from edgematch._formats.judge_writer import judge_text
+from edgematch._write import board_of
 from edgematch_service.cli import inputs
 from edgematch_service.cli.client import Client
 from edgematch_service.cli.solve import UNKNOWN
@@ -120,11 +121,9 @@ def _judge_results(lines: Iterable[str], unanswered: list[str]) -> Iterator[str]
             unanswered.append(_why_unanswered(result))
             continue
         puzzle = Puzzle(**{key: value for key, value in result["puzzle"].items() if key != "name"})
-        position = {piece.id: index for index, piece in enumerate(puzzle.pieces)}
         cells = (cell for solution in result["solutions"] for row in solution["grid"] for cell in row)
-        yield judge_text(
-            result["name"], puzzle, [4 * position[cell["piece"]] + cell["turns"] for cell in cells]
-        )
+        board = board_of(puzzle, ((cell["piece"], cell["turns"]) for cell in cells))
+        yield judge_text(result["name"], puzzle, board)
 
 
 def _why_unanswered(result: Json) -> str:
