@@ -142,7 +142,10 @@ def test_keeps_the_ids_that_were_given():
         ("owl: head, owl: tail, cat: head, cat: tail", ("owl: head", "owl: tail", "cat: head", "cat: tail")),
         ("1:head 1:tail 2:head 2:tail", ("1:head", "1:tail", "2:head", "2:tail")),
         ("owl(head) owl(tail) cat(head) cat(tail)", ("owl(head)", "owl(tail)", "cat(head)", "cat(tail)")),
-        ("owl (head), owl (tail), cat (head), cat (tail)", ("owl head", "owl tail", "cat head", "cat tail")),
+        (
+            "owl (head), owl (tail), cat (head), cat (tail)",
+            ("owl (head)", "owl (tail)", "cat (head)", "cat (tail)"),
+        ),
         ("a' b' a b", ("a'", "b'", "a", "b")),
         ("\u22121 \u20132 1 2", ("-1", "-2", "1", "2")),
         ("-- a b c", ("--", "a", "b", "c")),

@@ -1,13 +1,12 @@
 """Where every reader puts what it finds: problems, faults and notes."""
 
 from collections.abc import Sequence
-from itertools import chain
 from sys import getsizeof
 from typing import NoReturn
 
 from edgematch._errors import MAX_FAULTS, Fault, InputError, TooManyProblemsError, quoted
 from edgematch._formats.options import Limits, Rules
-from edgematch._formats.pairing import Place, work_out_pairs
+from edgematch._formats.pairing import Place, note_idle_pairs, work_out_pairs
 from edgematch._limits import MAX_LABEL_LENGTH, MAX_NAME_LENGTH, MAX_PIECES
 from edgematch._puzzle import Edges, Pair, Piece, Problem, board_size, checked_text, unchecked_puzzle
 
@@ -40,14 +39,18 @@ class Collector:
         self._pair_lists: dict[tuple[Pair, ...], tuple[Pair, ...]] = {}
         self._first_lines: dict[str, int] = {}
         self._unpaired: dict[bool, list[int]] = {False: [], True: []}
+        self._pair_users: dict[
+            int, Problem
+        ] = {}  # the first problem with each list of given pairs, by its id
+        self._borders: dict[str, None] = {}
         self._bytes = 0
 
     def note(self, note: str) -> None:
         if len(self.notes) < _MAX_NOTES and note not in self.notes:
             self.notes.append(note if len(note) <= _MAX_NOTE_LENGTH else note[: _MAX_NOTE_LENGTH - 3] + "...")
 
-    def note_title(self, line: int, title: str) -> None:
-        self.note(f"skipped the title at line {line}: {quoted(title.strip())}")
+    def note_title(self, line: int, title: str, consequence: str = "") -> None:
+        self.note(f"skipped the title at line {line}: {quoted(title.strip())}{consequence}")
 
     def fault(self, message: str, line: int | None = None, problem: str | None = None) -> None:
         """Records a fault. Reading goes on, to find more, until there are enough."""
@@ -111,6 +114,10 @@ class Collector:
             self._unpaired[rules.halves].append(len(self.problems))
         puzzle = unchecked_puzzle(tuple(pieces), rows, cols, rules.pairs or (), rules.rotate, rules.border)
         self.problems.append(Problem(name, puzzle, time_limit, max_solutions))
+        if rules.pairs:
+            self._pair_users.setdefault(id(rules.pairs), self.problems[-1])
+        if rules.border is not None:
+            self._borders[rules.border] = None
 
     def finish(self, options: Rules) -> list[Problem]:
         """The problems, each with its pairs, unless there was a fault."""
@@ -124,7 +131,7 @@ class Collector:
         if options.pairs and len(options.pairs) > _FEW_PAIRS:
             given = [at for at, problem in enumerate(self.problems) if problem.puzzle.pairs is options.pairs]
             self._give_pairs(given, options.pairs)
-        self._note_idle_options(options)
+        self._note_idle_rules()
         return self.problems
 
     def _new_edges(self, labels: Sequence[object], number: int, line: int) -> Edges:
@@ -143,13 +150,18 @@ class Collector:
             self._spend(_PAIRING_BYTES + 3 * getsizeof(label))
         return label
 
-    def _note_idle_options(self, options: Rules) -> None:
+    def _note_idle_rules(self) -> None:
         if not self._labels:  # judge text has checked its options
             return
-        if options.pairs and self._labels.keys().isdisjoint(chain.from_iterable(options.pairs)):
-            self.note("no piece shows any label of the pairs option")
-        if options.border is not None and options.border not in self._labels:
-            self.note(f"no piece shows the border label {quoted(options.border)}")
+        for border in self._borders:
+            if border not in self._labels:
+                self.note(f"no piece shows the border label {quoted(border)}")
+        for problem in self._pair_users.values():
+            if len(self.notes) == _MAX_NOTES:
+                return
+            is_for_all = len(self._pair_users) == 1 and not any(self._unpaired.values())
+            own = set(self._labels) if is_for_all else _shown(problem)
+            note_idle_pairs(problem.puzzle.pairs, self._labels, own - {problem.puzzle.border}, self.note)
 
     def _spend(self, size: int) -> None:
         self._bytes += size

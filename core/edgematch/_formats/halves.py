@@ -44,14 +44,19 @@ _SENSES = {
     for sense, text in ((Sense.CLEAR, _CLEAR_MARKS), (Sense.SOME, _SOME_MARKS))
     for marks in text.split()
 }
-_MARK_WORDS = "|".join(sorted({mark for marks in _SENSES for mark in marks if len(mark) > 1}))
+_WORDS = sorted({mark for marks in _SENSES for mark in marks if len(mark) > 1})
+# Both are tried: `bottomowl` starts with "bottom", not "bot", but `headswan` with "head", not "heads".
+_SHORTEST_WORD, _LONGEST_WORD = "|".join(_WORDS), "|".join(reversed(_WORDS))
 
 _JOINERS = "-/_ :.,|"
 _SPLITS = [
     rf"(?P<picture>.*[^{_JOINERS}])(?P<mark>[{_JOINERS}]+[^{_JOINERS}]+)",
     rf"(?P<mark>[^{_JOINERS}]+[{_JOINERS}]+)(?P<picture>[^{_JOINERS}].*)",
-    rf"(?P<picture>.+?)(?P<mark>(?i:{_MARK_WORDS})|[A-Z][a-z]+)",
-    rf"(?P<mark>(?i:{_MARK_WORDS}))(?P<picture>.+)",
+    rf"(?P<picture>.+?)(?P<mark>(?i:{_SHORTEST_WORD})|[A-Z][a-z]+)",
+    rf"(?P<mark>(?i:{_LONGEST_WORD}))(?P<picture>.+)",
+    rf"(?P<mark>(?i:{_SHORTEST_WORD}))(?P<picture>.+)",
+    r"(?P<picture>.*\S)(?P<mark> ?[(\[{][^(\[{]+[)\]}]| [-+])",
+    r"(?P<mark>[-+] )(?P<picture>.+)",
     rf"(?P<picture>.*[^{_JOINERS}])(?P<mark>.)",
     rf"(?P<mark>[^-+])(?P<picture>[^{_JOINERS}].*)",
     r"(?P<picture>.+?)(?P<mark>['*!~^]?)",
@@ -70,6 +75,26 @@ def rules_that_fit(labels: Collection[str]) -> Iterator[Rule]:
     yield _by_case(words)
     for split in _SPLITS:
         yield from _by_marks(words, split, len(labels))
+    before, after = _shared_words(words)
+    if before or after:
+        cores = (label.removeprefix(before).removesuffix(after) for label in words)
+        inner = dict.fromkeys(core for core in cores if not _NUMBER_OR_COLOUR_CODE.fullmatch(core))
+        for split in _SPLITS:
+            for rule in _by_marks(inner, split, len(labels)):
+                other = {before + one + after: before + two + after for one, two in rule.other.items()}
+                unmarked = {before + core + after for core in rule.unmarked}
+                yield _rule(rule.name, rule.sense, other, labels, unmarked, rule.spelled_out)
+
+
+def _shared_words(labels: Collection[str]) -> tuple[str, str]:
+    """The words that start every label and that end it, such as " half" in `blue top half`."""
+    first = next(iter(labels), "")
+    joints = [at for at, character in enumerate(first) if character in _JOINERS]
+    starts = (first[: at + 1] for at in reversed(joints))
+    before = next((start for start in starts if all(label.startswith(start) for label in labels)), "")
+    ends = (first[at:] for at in joints)
+    after = next((end for end in ends if all(label[len(before) :].endswith(end) for label in labels)), "")
+    return before, after
 
 
 def _by_sign(labels: Collection[str]) -> Rule:
@@ -119,7 +144,7 @@ def _by_marks(labels: Collection[str], split: str, label_count: int) -> Iterator
     counts = Counter(mark for _, mark in parts.values())
     commonest = sorted(counts, key=lambda mark: (-counts[mark], mark))[:6]
     for marks in combinations(commonest, 2):
-        names = [mark.strip(_JOINERS) or mark[-1:] for mark in marks]
+        names = [mark.strip(_JOINERS + "()[]{}") or mark.strip()[-1:] or mark for mark in marks]
         sense = _SENSES.get(frozenset(name.lower() for name in names), Sense.NONE)
         if names[0].lower() == names[1].lower() or not (sense or list(marks) == commonest[:2]):
             continue

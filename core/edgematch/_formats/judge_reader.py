@@ -10,7 +10,9 @@ from edgematch._formats.options import Rules
 from edgematch._formats.text import INVISIBLE, Cursor
 from edgematch._puzzle import Piece, Problem, checked_pairs, unchecked_puzzle
 
-_PAIRS = (("BL", "BR"), ("CL", "CR"), ("KL", "KR"), ("PL", "PR"))
+_PICTURES, _HALVES = "BCKP", "LR"
+_PAIRS = tuple((picture + _HALVES[0], picture + _HALVES[1]) for picture in _PICTURES)
+LABEL_PATTERN = f"[{_PICTURES}{_PICTURES.lower()}][{_HALVES}{_HALVES.lower()}]"
 LABELS = tuple(label for pair in _PAIRS for label in pair)
 GLUED = "the line ends are missing, so numbers are glued together: with curl, use --data-binary, not -d"
 
@@ -21,9 +23,9 @@ _USE_LABELS = f"use one of {' '.join(LABELS)}"
 _TIDY_PROBLEM = (
     r"\s*([1-9][0-9]{0,%d})" + "".join(rf"\s+({number} ...........)" for number in _IDS) + r"(?=\s)"
 )
-_WHOLE_PIECE = re.compile(r"[1-9](?:\s{1,9}[BCKPbckp][LRlr]){4}(?=\s)")
+_WHOLE_PIECE = re.compile(rf"[1-9](?:\s{{1,9}}{LABEL_PATTERN}){{4}}(?=\s)")
 _WORD = re.compile(rf"[^\s{INVISIBLE}][^\s#{INVISIBLE}]*")
-_GLUED_WORD = re.compile("[BCKP][LR][0-9]+", re.IGNORECASE)
+_GLUED_WORD = re.compile(f"{LABEL_PATTERN}[0-9]+")
 
 
 class _Pieces(dict[str, Piece]):

@@ -3,22 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from edgematch._errors import InputError, quoted
+from edgematch._formats.list_sides import SIDES, SIDES_AND_INITIALS
 
+PIECE_NOUNS = "piece|tile|card|square"
 WORD = ""  # the separator of labels that are written as one word
 _SEPARATORS = {"|": "bars", "\t": "tabs", ";": "semicolons", ",": "commas", " ": "spaces"}
 
-_SIDES = {
-    name: side
-    for side, names in enumerate(("top north up upper", "right east", "bottom south down lower", "left west"))
-    for name in names.split()
-}
-_INITIALS = {name[0]: side for name, side in _SIDES.items() if name != "lower"}
-_SIDE = f"(?:{'|'.join(_SIDES)})"
-_FOUR_SIDES = re.compile(rf"\b{_SIDE}(?:\W{{1,9}}(?:and |then )?{_SIDE}){{3}}\b")
 _NAME_FILLERS = {
     "edge",
     "side",
@@ -33,13 +27,13 @@ _NAME_FILLERS = {
     "num",
     "index",
 }
-_ID_NAMES, _PUZZLE_NAMES = {"", "piece", "tile", "card"}, {"puzzle", "problem"}
+_ID_NAMES, _PUZZLE_NAMES = {"", *PIECE_NOUNS.split("|")}, {"puzzle", "problem"}
 
-_NOUN = r"(?i:piece|tile|card|no\.?) ?"
-_MARKED_ID = re.compile(rf"(?:{_NOUN}(?=\d)|(?i:piece|tile|card) )?(\w++) *+([:.=|]++|-)(\s*+)")
+_NOUN = rf"(?i:{PIECE_NOUNS}|no\.?) ?"
+_ANY_NOUN = r"[^\W\d]++ (?=\d++:[^:]*+$)"  # as in "Karte 1: a b c d"
+_MARKED_ID = re.compile(rf"(?:{_NOUN}(?=\d)|(?i:{PIECE_NOUNS}) |{_ANY_NOUN})?(\w++) *+([:.=|]++|-)(\s*+)")
 _NUMBER_ID = re.compile(rf"(?:{_NOUN})?(\d++)\s++(?![,;|])")
 _BULLET = re.compile(r"[-*+•] ++")
-_KEYED_LABEL = re.compile(r"(\w+) *[=:] *(.+)")
 _FOREIGN_SEPARATORS = {",": re.compile("[;\t]"), " ": re.compile("[,;]")}
 
 
@@ -47,6 +41,7 @@ _FOREIGN_SEPARATORS = {",": re.compile("[;\t]"), " ": re.compile("[,;]")}
 class Splitter:
     separator: str
     marked_ids: bool  # as in "1. a b c d" and "Piece 1: a,b,c,d"
+    ends_with_and: bool = False  # as in "a, b, c, and d"
 
     def fields(self, text: str) -> list[str]:
         """The fields of a row, less the empty ones at its ends."""
@@ -90,7 +85,10 @@ class Splitter:
         if self.separator == WORD:
             *before, word = re.split(r"[\s,;|]+", text.strip(" \t|"))
             return [*before, *word] if len(word) == 4 and len(before) < 2 else [text]
-        return list(map(str.strip, text.split(self.separator)))
+        fields = list(map(str.strip, text.split(self.separator)))
+        if self.ends_with_and:
+            fields[-1] = fields[-1].removeprefix("and ").lstrip()
+        return fields
 
 
 def choose_splitter(rows: Sequence[str]) -> tuple[Splitter, int]:
@@ -105,7 +103,9 @@ def choose_splitter(rows: Sequence[str]) -> tuple[Splitter, int]:
         for width, votes in sorted(widths.items()):
             if width >= 4 and votes > best_votes:
                 best, best_votes = (splitter, width), votes
-    return best
+    splitter, width = best
+    ands = sum(field.startswith("and ") for row in rows for field in splitter.fields(row)[-1:])
+    return replace(splitter, ends_with_and=2 * ands > len(rows)), width
 
 
 def filled(fields: list[str]) -> list[str]:
@@ -139,7 +139,7 @@ def plain_columns(width: int, order: Sequence[int] = range(4)) -> Columns:
 def header_columns(names: Sequence[str], *, initials: bool) -> Columns | None:
     """What a header says, or None if these are not the names of columns."""
     keys = [_key(name) for name in names]
-    sides = [(_SIDES | _INITIALS if initials else _SIDES).get(key) for key in keys]
+    sides = [(SIDES_AND_INITIALS if initials else SIDES).get(key) for key in keys]
     if set(sides) - {None} != {0, 1, 2, 3}:
         return None
     puzzles = [at for at, key in enumerate(keys) if key in _PUZZLE_NAMES]
@@ -153,24 +153,6 @@ def header_columns(names: Sequence[str], *, initials: bool) -> Columns | None:
     piece_id = ids[0] if ids else leading[0] if len(leading) == 1 else None
     ignored = tuple(quoted(names[at]) for at in others if at != piece_id)
     return Columns(tuple(map(sides.index, range(4))), piece_id, next(iter(puzzles), None), ignored)
-
-
-def stated_order(text: str) -> list[int] | None:
-    """The order of the sides in words such as "Edges are north, west, south and east"."""
-    stated = _FOUR_SIDES.search(text[:1000].lower())
-    order = [_SIDES[word] for word in re.findall(r"\w+", stated[0]) if word in _SIDES] if stated else []
-    return order if len(set(order)) == 4 else None
-
-
-def count_sides(text: str) -> int:
-    return len({_SIDES[word] for word in re.findall("[a-z]+", text[:1000].lower()) if word in _SIDES})
-
-
-def by_their_keys(labels: list[str]) -> list[str]:
-    """Labels such as `top=a` say their own side."""
-    keyed = [match for match in map(_KEYED_LABEL.fullmatch, labels) if match]
-    sides = {(_SIDES | _INITIALS).get(match[1].lower()): match[2] for match in keyed}
-    return [sides[side] for side in range(4)] if sides.keys() == {0, 1, 2, 3} else labels
 
 
 def _key(name: str) -> str:

@@ -10,18 +10,25 @@ from edgematch._formats.list_columns import (
     Columns,
     Splitter,
     choose_splitter,
-    count_sides,
     filled,
     header_columns,
     plain_columns,
-    stated_order,
 )
 from edgematch._formats.list_rows import Row, unmasked
+from edgematch._formats.list_sides import (
+    INITIAL_SETS,
+    count_sides,
+    named_sides,
+    stated_order,
+    with_tight_keys,
+)
 from edgematch._formats.options import Rules
+from edgematch._formats.text import STRIPPED_LINE_ENDS
 from edgematch._puzzle import SIDE_NAMES, board_size
 
 _SEPARATOR_LINE = re.compile(r"\s*sep=.?[\s,;]*", re.IGNORECASE)
 _MAX_TITLE_ROWS = 30
+_CLOCKWISE = "took the labels clockwise from the top"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +45,19 @@ def find_layout(top: list[Row], remarks: list[Row], rules: Rules, found: Collect
     top = _one_piece_a_row([row for row in top if not _SEPARATOR_LINE.fullmatch(row.text)])
     if not top:
         cause = "holds only comments: a # at the start of a line makes one" if remarks else "is empty"
-        found.refuse(f"there are no pieces: the input {cause}")
+        found.refuse(f"there are no pieces: the input {cause}{STRIPPED_LINE_ENDS * (len(remarks) == 1)}")
     layout = _under_header(top, rules, found) or _without_header(top, rules)
     _check_titles(layout, found)
-    if layout.header is None:
-        layout = _in_stated_order(layout, remarks, found)
+    order = None if layout.header else _stated_order(layout, remarks, found)
+    if order is not None:
+        layout = replace(layout, columns=plain_columns(layout.columns.width, order))
     if layout.titles:
-        found.note_title(layout.titles[0].line, unmasked(layout.titles[0].text.strip(" \t,;")))
+        # It may be a header in another language, or a misspelt one.
+        wide = any(
+            len(filled(layout.splitter.fields(row.text))) == layout.columns.width for row in layout.titles
+        )
+        assumed = f"; {_CLOCKWISE}" if wide and order is None and layout.header is None else ""
+        found.note_title(layout.titles[0].line, unmasked(layout.titles[0].text.strip(" \t,;")), assumed)
     if layout.columns.ignored:
         found.note(f"ignored the column {', '.join(layout.columns.ignored)}")
     return layout
@@ -60,10 +73,10 @@ def _one_piece_a_row(rows: list[Row]) -> list[Row]:
 
 
 def whole_row(row: Row) -> Row:
-    """A row that is one quoted string is what the string holds."""
-    if row.text.isascii() or re.search("[ \t,;]", row.text.strip(" \t,;")):
-        return row
-    return Row(row.line, unmasked(row.text))
+    """A row that is one quoted string is what the string holds, and a key is one field with its label."""
+    is_string = not row.text.isascii() and not re.search("[ \t,;]", row.text.strip(" \t,;"))
+    text = with_tight_keys(unmasked(row.text) if is_string else row.text)
+    return row if text is row.text else Row(row.line, text)
 
 
 def _under_header(top: list[Row], rules: Rules, found: Collector) -> Layout | None:
@@ -89,7 +102,8 @@ def _under_header(top: list[Row], rules: Rules, found: Collector) -> Layout | No
 def _is_sentence(text: str, columns: Columns) -> bool:
     """Words such as "Order: top right bottom left" give the order of the sides, but name no column."""
     names_ids = re.match(r"(?i)\W*(id|piece|tile|card|no|nr)\b", text) and not columns.ignored
-    return stated_order(text) is not None and not names_ids
+    in_a_run = len(text.split()) == columns.width and max(columns.sides) - min(columns.sides) <= 4
+    return (in_a_run or stated_order(text) is not None) and not names_ids
 
 
 def _header(row: Row, rows_below: int, rules: Rules, found: Collector) -> Columns | None:
@@ -115,7 +129,7 @@ def _header(row: Row, rows_below: int, rules: Rules, found: Collector) -> Column
 
 def _header_of_initials(names: list[str]) -> Columns | None:
     initials = {name.lower() for name in names if len(name) == 1} - {"#"}
-    if initials in (set("nesw"), set("trbl"), set("urdl")) and count_sides(" ".join(names)) == 0:
+    if initials in INITIAL_SETS and count_sides(" ".join(names)) == 0:
         try:
             return header_columns(names, initials=True)
         except InputError:
@@ -138,7 +152,8 @@ def _without_header(top: list[Row], rules: Rules) -> Layout:
     least = max((at + 1 for at in range(most) if not shaped[at]), default=0)
     least = min(least, shaped.index(True) + 3) if any(shaped) else 0
     count = next((count for count in range(least, most + 1) if _fills(len(top) - count, rules)), least)
-    if count > least + 2 or any(_is_numbered_in_turn(fields, at) for at in range(count)):
+    leaves_one_piece = count > least and count == len(top) - 1
+    if count > least + 2 or leaves_one_piece or any(_is_numbered_in_turn(fields, at) for at in range(count)):
         count = min(least, shaped.index(True)) if any(shaped) else 0
     return Layout(splitter, plain_columns(width), None, top[:count], top[count:])
 
@@ -149,6 +164,8 @@ def _is_numbered_in_turn(fields: list[list[str]], at: int) -> bool:
 
 
 def _shows_labels(row: Row, below: list[list[str]], splitter: Splitter) -> bool:
+    if re.search("[A-Za-z]{5}", row.text[:1000]) and stated_order(row.text) and not count_sides(row.text):
+        return False  # "Order: N S E W"
     look = str.lower if splitter.separator == WORD else _look
     labels = {label for fields in below if len(fields) >= 4 for label in fields[-4:]}
     looks = {look(label[:100]) for label in labels}
@@ -187,13 +204,24 @@ def _check_titles(layout: Layout, found: Collector) -> None:
             found.refuse(f"{cause}: top right bottom left, or north east south west", row.line)
 
 
-def _in_stated_order(layout: Layout, remarks: list[Row], found: Collector) -> Layout:
-    above = [row for row in [*layout.titles, *remarks] if row.line <= layout.pieces[0].line]
-    for row in sorted(above, reverse=True):
-        order = stated_order(unmasked(row.text))
-        if order is not None:
-            if order != sorted(order):
-                sides = " ".join(SIDE_NAMES[side] for side in order)
-                found.note(f"took the labels in the order {sides}, as line {row.line} says")
-            return replace(layout, columns=plain_columns(layout.columns.width, order))
-    return layout
+def _stated_order(layout: Layout, remarks: list[Row], found: Collector) -> list[int] | None:
+    first = layout.pieces[0].line
+    above = sorted((line, unmasked(text)) for line, text in [*layout.titles, *remarks] if line <= first)
+    stated = [(line, order) for line, text in above if (order := stated_order(text))]
+    if not stated:
+        for line, text in above:
+            sides = list(dict.fromkeys(named_sides(text)))
+            if len(sides) >= 3 and sides != sorted(sides):
+                found.note(f"{_CLOCKWISE}, though line {line} names sides; for another order, add a header")
+                break
+        return None
+    line, order = stated[0]
+    for other_line, other in stated:
+        if other != order:
+            found.refuse(
+                f"this line and line {line} give the sides in different orders: remove one", other_line
+            )
+    if order != sorted(order):
+        sides_named = " ".join(SIDE_NAMES[side] for side in order)
+        found.note(f"took the labels in the order {sides_named}, as line {line} says")
+    return order

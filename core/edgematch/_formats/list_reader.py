@@ -5,22 +5,23 @@ import unicodedata
 from array import array
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from math import isqrt
 
 from edgematch._errors import InputError, quoted
 from edgematch._formats.collector import Collector
-from edgematch._formats.list_columns import WORD, by_their_keys, filled
+from edgematch._formats.list_columns import WORD, filled
 from edgematch._formats.list_layout import Layout, find_layout, whole_row
-from edgematch._formats.list_rows import Row, Rows, unmasked
+from edgematch._formats.list_rows import Row, Rows, is_bracketed, unmasked
+from edgematch._formats.list_sides import by_their_keys
 from edgematch._formats.options import Rules
-from edgematch._formats.text import LONG_LINE, Cursor
+from edgematch._formats.text import LONG_LINE, STRIPPED_LINE_ENDS, Cursor
 from edgematch._limits import MAX_PIECES
 from edgematch._puzzle import Piece, checked_text
 
 _TOP_ROWS = MAX_PIECES + 50
 _MAX_ROW_LENGTH = 4000
 _STRAY_QUOTE = re.compile("^'|\"")
-_NUMBER_IN_BRACKETS = re.compile(r"\(\d+\)")
-_STRIPPED = "; if curl -d stripped the line ends, use --data-binary"
+_SPREADSHEET_NEGATIVE = re.compile(r"\(\d+\)")
 
 
 @dataclass(slots=True)
@@ -50,11 +51,24 @@ def read_list(cursor: Cursor, rules: Rules, found: Collector) -> None:
         except InputError as error:
             skipped = f" (line {layout.titles[-1].line} was read as a title)" if layout.titles else ""
             found.fault_from(type(error)(f"{error}{skipped}"), draft.lines[0], name)
+        else:
+            _note_if_several(draft, layout, rules, found)
+
+
+def _note_if_several(draft: _Draft, layout: Layout, rules: Rules, found: Collector) -> None:
+    """Four small puzzles have the pieces of one large one."""
+    count = len(draft.pieces)
+    if count <= 9 or layout.columns.puzzle is not None or rules.rows or rules.cols:
+        return
+    has_gaps = draft.lines[-1] - draft.lines[0] >= count
+    if count % 9 == 0 or has_gaps or layout.columns.ignored:
+        side = isqrt(count)
+        found.note(f"read {count} pieces as one {side}×{side} puzzle; for several, add a puzzle column")
 
 
 def _bounded(row: Row, found: Collector) -> Row:
     if len(row.text) > _MAX_ROW_LENGTH:
-        found.refuse(LONG_LINE + _STRIPPED, row.line)
+        found.refuse(LONG_LINE + STRIPPED_LINE_ENDS, row.line)
     return row
 
 
@@ -105,7 +119,7 @@ def _fields(text: str, layout: Layout) -> list[str]:
     elif splitter.separator == WORD:
         has = "the word must have 4 letters"
     elif len(fields) > 12 or (len(fields) == 1 and len(text) > 15 and len(layout.pieces) == 1):
-        has += f": write one piece a line{_STRIPPED}"
+        has += f": write one piece a line{STRIPPED_LINE_ENDS}"
     elif len(fields) > 5 and layout.header is None:
         has += ": write one piece a line, with commas if labels hold spaces, or a header for more columns"
     raise InputError(f"expected {expected}, but found {quoted(unmasked(text).strip())}; {has}")
@@ -119,10 +133,13 @@ def _piece(piece_id: str, labels: list[str], number: int, line: int, found: Coll
     for text in (piece_id, *labels):
         if _STRAY_QUOTE.search(text):
             raise InputError(f"{quoted(unmasked(text))} has a quote that is not closed")
-        if _NUMBER_IN_BRACKETS.fullmatch(unmasked(text)):
+        if _SPREADSHEET_NEGATIVE.fullmatch(unmasked(text)):
             raise InputError(
                 f"{unmasked(text)[:20]} may be a negative number: write it with a sign, not brackets"
             )
+    if label := next(filter(is_bracketed, labels), None):
+        cause = f"the label {quoted(unmasked(label))} is in brackets, but others are not"
+        raise InputError(f"{cause}: put it in quotes if they belong to it, or write halves as b and B")
     return found.piece(_tidy(piece_id), list(map(_tidy, by_their_keys(labels))), number, line)
 
 

@@ -10,7 +10,16 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from edgematch._formats.collector import Collector
-from edgematch._formats.text import DOUBLE_QUOTES, INVISIBLE, LONG_LINE, MINUS_SIGNS, SINGLE_QUOTES, Cursor
+from edgematch._formats.list_columns import PIECE_NOUNS
+from edgematch._formats.text import (
+    DOUBLE_QUOTES,
+    INVISIBLE,
+    LIST_COMMENT_MARK,
+    LONG_LINE,
+    MINUS_SIGNS,
+    SINGLE_QUOTES,
+    Cursor,
+)
 
 _MAX_DEPTH = 20
 _MAX_LINE_LENGTH = 100_000  # room for the largest puzzle as one line of code
@@ -20,8 +29,10 @@ _MAX_PADDING = 1_500_000
 
 # Decoded text holds no surrogates, so they are free to stand for masked characters.
 _MASK = {ord(character): 0xD800 + ord(character) for character in " \t,;|[](){}#=:/*-.\"'`"}
-_BRACKET_MASK = {code: _MASK[code] for code in b"()"}
-_UNMASK = {mask: code for code, mask in _MASK.items()}
+# Brackets that are part of a label have masks of their own, which tell them from quoted ones.
+_BRACKET_MASK = {code: 0xDC00 + code for code in b"()[]{}"}
+_OPENING_MASKS = tuple("([{".translate(_BRACKET_MASK))
+_UNMASK = {mask: code for masks in (_MASK, _BRACKET_MASK) for code, mask in masks.items()}
 _PLAIN = str.maketrans(
     dict.fromkeys(DOUBLE_QUOTES, '"')
     | dict.fromkeys(SINGLE_QUOTES, "'")
@@ -37,23 +48,20 @@ _QUOTED = re.compile(
     r"""(?<![\w"'`\\])(?:"(?:[^"\\]|""|\\.){0,400}"|'(?:[^']|''){0,400}'|`[^`]{1,400}`)(?![\w"'`])"""
 )
 _LONG_QUOTE = re.compile(r"(?:\"\"\"|''')\\?|`;?$")
-# Not a colour such as #ff0000, and not the # that heads a column of ids.
-_COMMENT = re.compile(
-    r"(?<![^\s,;)\]}])(?:#(?!(?:[0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})\b| ?[,;|]\s?\w)|//|```)"
-    r"|(?:(?<=\))|(?<=\)[,;])) ++-- "
-)
+# Not the # that heads a column of ids. SQL's -- counts only after a row in brackets.
+_COMMENT = re.compile(rf"(?<![^\s,;)\]}}])(?!# ?[,;|]\s?\w){LIST_COMMENT_MARK}|(?:(?<=\))|(?<=\)[,;])) ++-- ")
 # Such as "#face up", whose first word could be a colour, but which is too short for a piece.
 _SHORT_COMMENT = re.compile(r"\s*+#(?=\w{3,4}(?: ++\w++){0,2}\s*+$)")
-_NUMBER_SIGN = re.compile(r"^(\s*+(?:piece|tile|card) )#(?=\d)", re.IGNORECASE)
-_BLOCK_COMMENT = re.compile(r"/\*.{0,200}?\*/")
+# As in "Card #1" and "#1 a b c d". Longer numbers pass for colours, and so are kept too.
+_NUMBER_SIGN = re.compile(rf"^(\s*+(?:{PIECE_NOUNS}) (?=#\d)|\s*+(?=#\d\d?[:.)]?[\s,;]++\S))#", re.IGNORECASE)
+_BLOCK_COMMENT = re.compile(r"/\*(.{0,200}?)\*/")
 _RULE = re.compile(r"(?=.*(?:---|===|:-|-:))[-=+|: ]{5,}|---|===")
 _SQL = re.compile(r"^\s*+insert\s++into\s++[^\s(]++|\bvalues\s*+(?=\(|$)", re.IGNORECASE)
 _NAMED_PIECE = re.compile(r"\s*+\w++\s*+=\s*+[\[({](?:[^][(){},]*+,){3}[^][(){},]*+[\])}][\s,;]*+")
 _ASSIGNMENT = re.compile(r"^[^=(){}]{1,200}(?:=|<-)\s*+(?=[\w.:!<> ]{0,60}(?:[\[({]|\"\"\"|'''|`)|$)")
 _BEFORE_OPENING = re.compile(r"^[\w :]++(?=[\[({\s]++$)")
 _CALL = re.compile(r"(?<![\w.:!<>])(?:new )?[^\W\d][\w.:!<>]*+(?:\[\])*+(?=[\[({])")
-_MARK_IN_BRACKETS = re.compile(r"(?<=\w)\(\w++\)")
-_NUMBER_IN_BRACKETS = re.compile(r"(?<=[^\s,;])[\s,;]{1,9}\(\d++\)")
+_WORD_IN_BRACKETS = re.compile(r"(?<!\w)(\w*+)[\[({]([^][(){}\s,;]++)[\])}](?!\s*+[:=])")
 _BRACKET = re.compile(r"([][(){}])")
 _FIELD = re.compile(r"[^\s,;]+")
 _FILLER = " \t,;|"
@@ -66,6 +74,11 @@ class Row(NamedTuple):
 
 def unmasked(text: str) -> str:
     return text if text.isascii() else text.translate(_UNMASK)
+
+
+def is_bracketed(field: str) -> bool:
+    """Whether the field starts with a bracket that was not in quotes."""
+    return field.startswith(_OPENING_MASKS)
 
 
 class Rows:
@@ -107,15 +120,20 @@ class Rows:
 
     def _without_comment(self, line: int, text: str) -> str:
         if "/*" in text:
+            for remark in _BLOCK_COMMENT.findall(text):
+                self._remark(line, remark)
             text = _BLOCK_COMMENT.sub(" ", text)
         if "#" in text:
             text = _NUMBER_SIGN.sub(r"\1", text)
         comment = _COMMENT.search(text) or _SHORT_COMMENT.match(text)
         if comment is None:
             return text
-        if len(self.remarks) < _MAX_REMARKS:
-            self.remarks.append(Row(line, unmasked(text[comment.end() :][:300])))
+        self._remark(line, text[comment.end() :])
         return text[: comment.start()]
+
+    def _remark(self, line: int, text: str) -> None:
+        if len(self.remarks) < _MAX_REMARKS:
+            self.remarks.append(Row(line, unmasked(text[:300])))
 
     def _split(self, line: int, text: str) -> Iterator[Row]:
         """A row ends with its line, or with the bracket around its labels."""
@@ -190,8 +208,25 @@ def _without_code(text: str) -> str:
     text = _SQL.sub("", _LONG_QUOTE.sub("", text))
     if not _BRACKET.search(text):
         return text
-    if text.count("(") > 2 and len(_MARK_IN_BRACKETS.findall(text)) in (3, 4):
-        text = _MARK_IN_BRACKETS.sub(lambda mark: mark[0].translate(_BRACKET_MASK), text)
-    # Kept, to be refused as a label: spreadsheets write -4 as (4).
-    text = _NUMBER_IN_BRACKETS.sub(lambda number: number[0].translate(_BRACKET_MASK), text)
+    text = _with_label_brackets_masked(text)
     return _CALL.sub("", _BEFORE_OPENING.sub("", text))
+
+
+def _with_label_brackets_masked(text: str) -> str:
+    """Brackets around one word belong to a label, as in `owl[head]`, unless they hold an id or a piece."""
+    words = list(_WORD_IN_BRACKETS.finditer(text))
+    if not words or len(_FIELD.findall(text, 0, 1000)) < 4:
+        return text
+    callers = {word[1] for word in words}
+    are_pieces = all(4 in (len(word[2]), len(unmasked(word[2]).split())) for word in words)
+    if len(words) > 4 and len(callers) == 1 and are_pieces:
+        return text  # Tile("bwBY"), Tile("ygBW"), ...
+    between = _WORD_IN_BRACKETS.sub("", text[words[0].start() :]).strip(_FILLER + "])}")
+    if len(words) > 3 and callers == {""} and not between:
+        return text  # [b] [w] [B] [Y]
+    start = 0
+    if not text[: words[0].start()].strip(_FILLER + "-*[({"):
+        rest = text[words[0].end() :].strip(_FILLER)
+        if len(re.split("[,;]", rest) if re.search("[,;]", rest) else rest.split()) >= 4:
+            start = words[0].end()  # (1) b w B Y
+    return text[:start] + _WORD_IN_BRACKETS.sub(lambda word: word[0].translate(_BRACKET_MASK), text[start:])

@@ -10,6 +10,7 @@ from edgematch._puzzle import Pair
 Place = tuple[int, str]  # line and problem
 
 _SHOWN = 4
+_NUMBER_MARKS = "'*!~^-_ "
 
 
 def work_out_pairs(places: Mapping[str, Place], halves: bool, note: Callable[[str], None]) -> list[Pair]:
@@ -28,6 +29,8 @@ def work_out_pairs(places: Mapping[str, Place], halves: bool, note: Callable[[st
         if rule.sense:
             note(f"too few labels look like halves ({_some(sure)}); if they are, give pairs")
         return []
+    if not halves and (rule.spelled_out or (rival and rival.spelled_out)):
+        _refuse_stray_capitals(places)
     if rival is not None:
         raise InputError(
             f"the labels can be paired in two ways, by {rule.name} ({_examples(_pairs(rule))}) or by "
@@ -42,6 +45,17 @@ def work_out_pairs(places: Mapping[str, Place], halves: bool, note: Callable[[st
     if plain := places.keys() - rule.other.keys():
         note(f"read as plain colours, which fit themselves: {_some(plain)}")
     return pairs
+
+
+def note_idle_pairs(
+    pairs: Iterable[Pair], shown: Collection[str], own: Iterable[str], note: Callable[[str], None]
+) -> None:
+    """A given label that is not `shown`, while one of the puzzle's `own` is in no pair, may be a typo."""
+    named = {label for pair in pairs for label in pair}
+    absent = [label for label in named if label not in shown]
+    if absent and (loose := set(own) - named):
+        plus = "; in a URL, write + as %2B" if any("+" in label for label in loose) else ""
+        note(f"the pairs name {_some(absent)}, which no piece shows, but leave out {_some(loose)}{plus}")
 
 
 def _best_rules(labels: Collection[str]) -> tuple[Rule | None, Rule | None]:
@@ -106,9 +120,27 @@ def _refuse_strays(rule: Rule, places: Mapping[str, Place], strays: set[str]) ->
     raise InputError(*faults)
 
 
+def _refuse_stray_capitals(places: Mapping[str, Place]) -> None:
+    """A phone starts each line with a capital, which makes `Blue tail` a picture of its own."""
+    for label, place in places.items():
+        small = label[0].lower() + label[1:]
+        if small != label and label[1:2].islower() and small in places:
+            cause = f"the labels {quoted(label)} and {quoted(small)} differ only by a capital"
+            raise InputError(Fault(f"{cause}: spell them alike throughout, or give pairs", *place))
+
+
 def _note_plain(labels: Collection[str], note: Callable[[str], None]) -> None:
-    if labels:
-        note("read the labels as plain colours: each fits only itself, spelt exactly the same")
+    if not labels:
+        return
+    numbers = ((label.strip(_NUMBER_MARKS), label) for label in labels)
+    marked = sorted(
+        pair for pair in numbers if pair[0] != pair[1] and pair[0].isdigit() and pair[0] in labels
+    )
+    fix = f"={_examples(marked)}" if marked else ", such as pairs=1:9,2:8"
+    note(
+        "read the labels as plain colours: each fits only itself, spelt exactly the same; "
+        f"if they are halves, give pairs{fix}"
+    )
 
 
 def _examples(pairs: list[Pair]) -> str:

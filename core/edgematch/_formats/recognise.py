@@ -5,14 +5,14 @@ from itertools import islice
 from typing import Literal
 
 from edgematch._formats.collector import Collector
-from edgematch._formats.judge_reader import GLUED, LABELS
-from edgematch._formats.list_columns import count_sides
-from edgematch._formats.text import DOUBLE_QUOTES, INVISIBLE, SINGLE_QUOTES, Cursor
+from edgematch._formats.judge_reader import GLUED, LABEL_PATTERN, LABELS
+from edgematch._formats.list_sides import count_sides
+from edgematch._formats.text import DOUBLE_QUOTES, INVISIBLE, LIST_COMMENT_MARK, SINGLE_QUOTES, Cursor
 
 Format = Literal["judge", "list", "json"]
 
 _HEAD = 1 << 16
-_COMMENT = re.compile(r"(?<!\S)(?:#(?![0-9a-fA-F]{3,8}\b)|//|```).*")
+_COMMENT = re.compile(rf"(?<!\S){LIST_COMMENT_MARK}.*")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 
 _QUOTES = f"\"'{DOUBLE_QUOTES}{SINGLE_QUOTES}"
@@ -25,15 +25,14 @@ _JSON_START = re.compile(
 )
 _JSON_SCRAP = re.compile(r'"\s*+:|\]\s*+[\],}]')
 
-_LABEL = "[BCKP][LR]"
 _LONE_NUMBER = re.compile(r"^[^\S\n]*+([0-9]++)(?=[^\S\n]*+\n|[^\S\n]++[0-9]++\s)", re.MULTILINE)
-_ON_ONE_LINE = re.compile(rf"(?<!\S)[0-9]++(?= ++(?:[1-9](?: ++{_LABEL}){{4}} ++){{2}})", re.IGNORECASE)
+_ON_ONE_LINE = re.compile(rf"(?<!\S)[0-9]++(?= ++(?:[1-9](?: ++{LABEL_PATTERN}){{4}} ++){{2}})")
 _GLUED = re.compile(
-    rf"[0-9](?:[^\S\n]++{_LABEL}){{4}}[ ]?[0-9]++(?:[^\S\n]++{_LABEL}){{4}}[0-9]", re.IGNORECASE
+    rf"[0-9](?:[^\S\n]++{LABEL_PATTERN}){{4}}[ ]?[0-9]++(?:[^\S\n]++{LABEL_PATTERN}){{4}}[0-9]"
 )
 _JUDGE_DATA = re.compile(
-    rf"^[^\S\n]*+(?:[0-9]++[^\S\n]*+\n\s*+(?:[0-9]|\Z)|(?:\S++[^\S\n]++){{0,2}}{_LABEL}[^\S\n]++{_LABEL}\b)",
-    re.IGNORECASE | re.MULTILINE,
+    rf"^[^\S\n]*+(?:[0-9]++[^\S\n]*+\n\s*+(?:[0-9]|\Z)|(?:\S++[^\S\n]++){{0,2}}{LABEL_PATTERN}[^\S\n]++{LABEL_PATTERN}\b)",
+    re.MULTILINE,
 )
 
 

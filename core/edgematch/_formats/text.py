@@ -14,6 +14,7 @@ from edgematch._errors import Fault, InputError, quoted
 # A reader sees at least this many characters ahead, which is room for the largest problem.
 WINDOW = 1 << 20
 
+STRIPPED_LINE_ENDS = "; if curl -d stripped the line ends, use --data-binary"
 LONG_LINE = "this line is far too long: write one piece a line"
 WINDOWS_1252 = "cp1252"
 INVISIBLE = "\u200b\u2060\ufeff\xad\u200e\u200f\x1a"
@@ -21,8 +22,11 @@ MINUS_SIGNS = "\u2010\u2011\u2012\u2013\u2014\u2212\ufe63\uff0d"
 DOUBLE_QUOTES = "\u201c\u201d\u201e\u201f\xab\xbb"
 SINGLE_QUOTES = "\u2018\u2019\u201a\u201b"
 
-# Space, comments and Markdown's code fences. The bound keeps each call short.
-GAP = rf"(?:[\s{INVISIBLE}]{{1,999}}|(?:#|//|```).*\n){{0,999}}"
+_COMMENT_MARK = "(?:#|//|```)"  # Markdown's code fences count as comments
+# Where a list may stand, a colour such as #ff0000 is a label.
+LIST_COMMENT_MARK = rf"(?!#(?:[0-9a-fA-F]{{3,4}}|[0-9a-fA-F]{{6}}|[0-9a-fA-F]{{8}})\b){_COMMENT_MARK}"
+# Space and comments. The bound keeps each call short.
+GAP = rf"(?:[\s{INVISIBLE}]{{1,999}}|{_COMMENT_MARK}.*\n){{0,999}}"
 _GAP = re.compile(GAP)
 
 _BLOCK = 1 << 18
