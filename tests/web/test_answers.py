@@ -1,7 +1,10 @@
-from playwright.sync_api import expect
+import json
 
-from tests.harness.page import MARKUP, drawn_pieces, expect_counts, heading, link, picture, solve
-from tests.harness.puzzles import SAMPLE_IN, cases, named
+from playwright.sync_api import expect
+from sqlalchemy import text
+
+from tests.harness.page import MARKUP, download, drawn_pieces, expect_counts, heading, link, picture, solve
+from tests.harness.puzzles import SAMPLE_IN, SAMPLE_OUT, cases, named
 
 PLANES = named("Planes")
 
@@ -98,3 +101,31 @@ def test_markup_in_names_ids_and_labels_stays_text(page):
     page.get_by_role("button", name="Apply").first.click()
     expect(page.get_by_role("heading", name="Solution 1 of")).to_be_visible()
     expect(page.locator("main img, main script")).to_have_count(1)
+
+
+def test_on_a_phone_the_verdict_comes_before_the_fixes(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    solve(page, SAMPLE_IN.decode())
+    link(page, "2").click()
+    expect(page.get_by_role("button", name="Apply")).to_have_count(31)
+    expect(page.get_by_text("No solution", exact=True)).to_be_in_viewport()
+
+
+def test_a_job_can_be_downloaded_and_leads_back_to_its_batch(page):
+    solve(page, SAMPLE_IN.decode())
+    link(page, "1").click()
+    expect(heading(page, "Solution 1 of 2")).to_be_visible()
+    assert download(page, "Download judge text") == SAMPLE_OUT.partition(b"2:")[0]
+    assert json.loads(download(page, "Download JSON"))["solution_count"] == 2
+    link(page, "See the whole batch").click()
+    expect(heading(page, "Batch of 3 problems")).to_be_visible()
+
+
+def test_a_failed_job_says_why(page, start_service):
+    service = start_service()
+    [job] = service.solve(PLANES)
+    fail = text("UPDATE results SET error = 'its worker died', solution_count = NULL, distinct_count = NULL")
+    service.database.write(lambda connection: connection.execute(fail))
+    page.goto(f"{service.url}/#/jobs/{job['id']}")
+    expect(heading(page, "The job failed")).to_be_visible()
+    expect(page.get_by_text("Its worker died")).to_be_visible()

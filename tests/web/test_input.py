@@ -140,3 +140,17 @@ def test_a_clicked_edge_can_be_corrected(page):
     button(page, "Solve").click()
     expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("a name of its own")
     expect(heading(page, "Click in your pieces")).to_be_visible()
+
+
+def test_picking_an_example_clears_the_saved_options(page):
+    page.goto("/")
+    page.get_by_text("Options", exact=True).click()
+    page.get_by_label("Rows").fill("2")
+    page.get_by_label("Pieces may turn").select_option("No")
+    page.reload()
+    page.get_by_role("button", name="Planes").click()
+    expect(page.get_by_label("Rows")).to_have_value("")
+    button(page, "Solve").click()
+    expect_counts(page, "4", "2")
+    link(page, "Solve").click()
+    expect(page.get_by_label("Rows")).to_have_value("")

@@ -1,6 +1,7 @@
 // Parts that several views are made of.
 
 import { changed } from "./address.js";
+import { request } from "./api.js";
 import { fill, h } from "./dom.js";
 import { OUTCOMES, STATES, sentence } from "./words.js";
 
@@ -45,6 +46,18 @@ export function save(blob, name) {
   const href = URL.createObjectURL(blob);
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Buttons that save the results at `path`, as judge text or as JSON. */
+export function downloadButtons(path, params, outlet, signal) {
+  const button = (format, name, text) => {
+    const download = async () => {
+      const { body } = await request(path, { params: { ...params, format }, signal });
+      save(body, name);
+    };
+    return h("button.button", { onclick: action(outlet, download) }, `Download ${text}`);
+  };
+  return { judge: button("judge", "results.txt", "judge text"), json: button("json", "results.json", "JSON") };
 }
 
 /** `columns` maps each title to a selector for its cells, such as "td.number". */

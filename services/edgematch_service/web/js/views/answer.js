@@ -8,7 +8,7 @@ import { solutionPanel } from "./solution.js";
 
 const PIECE_COLUMNS = { Piece: "td", ...Object.fromEntries(SIDES.map((side) => [side, "td"])) };
 
-export async function answer(puzzleId, problem, search, view) {
+export async function answer(puzzleId, problem, search, view, downloads = null) {
   const pieces = problem.pieces.map((piece, at) =>
     piece.edges ? piece : { id: String(at + 1), edges: piece },
   );
@@ -25,7 +25,7 @@ export async function answer(puzzleId, problem, search, view) {
     "div.columns.answer",
     {},
     main,
-    h("div.stack", {}, controls, counts(search), asRead(problem, pieces)),
+    h("div.stack", {}, controls, counts(search), asRead(problem, pieces), downloads),
   );
 }
 

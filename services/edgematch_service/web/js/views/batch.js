@@ -1,10 +1,20 @@
 // One batch: its progress, its jobs and its downloads.
 
-import { getJson, request, watch } from "../api.js";
+import { getJson, watch } from "../api.js";
 import { announce, h, refresh } from "../dom.js";
 import { listPage } from "../paging.js";
 import { cancel, submissionNote } from "../submit.js";
-import { action, badge, choice, empty, filterForm, heading, save, table, valuesOf } from "../widgets.js";
+import {
+  action,
+  badge,
+  choice,
+  downloadButtons,
+  empty,
+  filterForm,
+  heading,
+  table,
+  valuesOf,
+} from "../widgets.js";
 import { OUTCOMES, STATES, counted, moment, number, tally } from "../words.js";
 
 const COLUMNS = { Problem: "td", Result: "td", Solutions: "td.number", Distinct: "td.number" };
@@ -16,18 +26,12 @@ export async function batchView({ id, params, signal, follow }) {
   const filters = valuesOf(form);
   const [progress, jobs, outlet] = [h("div"), h("div"), h("div")];
 
-  const download = (format, name, text) => {
-    const fetchResults = async () => {
-      const { body } = await request(`/batches/${id}/results`, { params: { ...filters, format }, signal });
-      save(body, name);
-    };
-    return h("button.button", { onclick: action(outlet, fetchResults) }, `Download ${text}`);
-  };
+  const { judge, json } = downloadButtons(`/batches/${id}/results`, filters, outlet, signal);
   const downloads = h(
     "div.row.downloads",
     {},
-    download("judge", "results.txt", "judge text"),
-    download("json", "results.json", "JSON"),
+    judge,
+    json,
     Object.values(filters).some(Boolean) && h("span.quiet", {}, "Only the jobs that pass the filters."),
   );
   const stop = h(

@@ -3,7 +3,7 @@
 import { getJson, watch } from "../api.js";
 import { announce, fill, h, refresh } from "../dom.js";
 import { cancel, submissionNote } from "../submit.js";
-import { action, empty, heading, waiting } from "../widgets.js";
+import { action, downloadButtons, empty, heading, waiting } from "../widgets.js";
 import { OUTCOMES, STATES, sentence } from "../words.js";
 import { answer } from "./answer.js";
 
@@ -32,8 +32,8 @@ export async function jobView(view) {
   await show(job);
   if (!finished(job)) follow(watch(`/jobs/${id}`, finished, show, signal));
   const title = /^\d+$/.test(job.name) ? `Problem ${job.name}` : job.name;
-  const batch = h("a", { href: `#/batches/${job.batch_id}` }, "its batch");
-  return [heading(title, `Job ${job.index + 1} of `, batch), submissionNote(job.batch_id), content];
+  const batch = h("a", { href: `#/batches/${job.batch_id}` }, "See the whole batch");
+  return [heading(title, batch), submissionNote(job.batch_id), content];
 }
 
 async function ending(job, view) {
@@ -41,5 +41,13 @@ async function ending(job, view) {
   if (job.state === "cancelled")
     return h("div.card", {}, empty("Cancelled", "The search was stopped before it had an answer."));
   const { puzzle } = await getJson(`/jobs/${job.id}/result`, { solutions: 0 }, view.signal);
-  return answer(job.puzzle_id, puzzle, job, view);
+  return answer(job.puzzle_id, puzzle, job, view, downloads(job, view));
+}
+
+function downloads(job, { signal }) {
+  const outlet = h("div");
+  const { judge, json } = downloadButtons(`/jobs/${job.id}/result`, {}, outlet, signal);
+  // Judge text has no way to say "unknown".
+  const buttons = h("div.row.downloads", {}, job.outcome !== "unknown" && judge, json);
+  return h("div", {}, buttons, outlet);
 }

@@ -11,7 +11,7 @@ import { sentence } from "../words.js";
 
 const EXAMPLES = [
   ["planes.txt", "Planes", "Nine cards, one a line"],
-  ["typo.txt", "One edge mistyped", "No solution, until it is mended"],
+  ["mistyped.txt", "One edge mistyped", "No solution, until it is mended"],
   ["judge.txt", "Contest input", "Three problems in judge text"],
   ["macmahon.json", "MacMahon’s squares", "24 pieces and a border, in JSON"],
 ];
@@ -44,6 +44,7 @@ export function solveView({ signal }) {
     const fetchExample = async () => {
       const { body } = await fetchPatiently(`static/examples/${file}`, { signal });
       source.setText(await body.text());
+      clearOptions(options);
       solve.focus();
     };
     const text = [h("strong", {}, title), " ", h("span.quiet", {}, description)];
@@ -94,6 +95,12 @@ function optionsForm() {
     field("Most solutions", "max_solutions", saved, count("Default")),
   );
   return form;
+}
+
+/** A form's own reset would bring back the saved values, which are its defaults. */
+function clearOptions(form) {
+  for (const control of form.elements) control.value = "";
+  forTab.set("options", null);
 }
 
 /** Anywhere in the window, since a file that just missed the box would replace the page. */
