@@ -17,6 +17,7 @@ from edgematch._formats.answers import (
     fields_of,
     has_spaces,
     split_answers,
+    words_of,
 )
 from edgematch._formats.text import decode
 from edgematch._limits import DEFAULT_TIME_LIMIT
@@ -86,7 +87,7 @@ def graded_verdicts(
 ) -> Iterator[tuple[Grade, Verdict]]:
     budget = _Budget(float("inf") if time_limit is None else checked_time_limit(time_limit))
     try:
-        words = tuple(decode(output).split())
+        words = words_of(decode(output), problems)
     except InputError as error:
         # Whatever the output holds, it is a wrong answer and not a fault in the judge's own data.
         for problem in problems:

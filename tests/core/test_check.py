@@ -222,3 +222,9 @@ def test_no_problems_are_refused():
 def test_a_puzzle_in_place_of_a_problem_is_a_type_error():
     with pytest.raises(TypeError, match="not a Puzzle"):
         check([Puzzle([list("abcd")])], "")
+
+
+def test_a_runaway_output_is_refused_for_its_length():
+    found = faults(INPUT, OUTPUT + "again " * 1_000_100)
+    assert [name for name, _ in found] == ["1", "2", "3"]
+    assert "far longer than the 138 words" in found[0][1]

@@ -8,13 +8,18 @@ cell    a piece's id and the labels that it shows, as the answer gives them
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
-from edgematch._errors import MAX_FAULTS
+from edgematch._errors import MAX_FAULTS, InputError
 from edgematch._puzzle import Edges, Problem, Puzzle, turned
 
 Words = tuple[str, ...]
 NO_SOLUTION = ("No", "Solution")
+
+# Room for extra answers and chatter, which then get verdicts that say where they are.
+_SPARE_WORDS = 1_000_000
 
 
 class Answer(NamedTuple):
@@ -28,6 +33,17 @@ class Answer(NamedTuple):
 class Cell(NamedTuple):
     piece: str
     edges: Edges
+
+
+def words_of(output: str, problems: Sequence[Problem]) -> Words:
+    """Equal words are one object, and a runaway output is refused: plain `split` takes 30 times its size."""
+    needed = sum(len(_words(" ".join([each.name, *_fields(each.puzzle)]))) for each in problems)
+    shared = lru_cache(maxsize=4096)(str)
+    found = (shared(word[0]) for word in re.finditer(r"\S+", output))
+    words = tuple(islice(found, needed + _SPARE_WORDS))
+    if any(found):
+        raise InputError(f"it is far longer than the {needed:,} words that answers to this input can have")
+    return words
 
 
 def split_answers(problems: Sequence[Problem], words: Words) -> Iterator[Answer]:

@@ -17,7 +17,7 @@ _MAX_NOTE_LENGTH = 300
 
 # Equal labels, pieces and pairs are one object each. An input in which hardly any are equal would take
 # twenty times its size, so a caller that limits the problems gets a limit on these bytes too.
-_MAX_BYTES = 190_000_000
+_MAX_BYTES = 260_000_000
 _PIECE_BYTES, _EDGES_BYTES, _PAIR_BYTES, _PAIRING_BYTES, _PROBLEM_BYTES = 64, 80, 72, 1200, 330
 _MAX_SHARED = 150_000
 

@@ -115,8 +115,8 @@ class _Walker:
     def _refuse_syntax(self, error: json.JSONDecodeError, line: int) -> NoReturn:
         text, problem = self.cursor.text, str(self.count)
         if error.pos - self.cursor.at > WINDOW - 1000 and not self.cursor.holds_the_end:
-            cause = f"this problem takes over {WINDOW} characters: a puzzle may have at most"
-            self.found.refuse(f"{cause} {self.found.max_pieces} pieces", line, problem)
+            cause = f"a problem may take {WINDOW:,} characters, for at most {self.found.max_pieces} pieces"
+            self.found.refuse(f"{cause}, and this one is longer", line, problem)
         rest = text[error.pos : error.pos + 20].partition("\n")[0]
         if error.pos >= len(text) - 1:
             cause = "it ends too early: a closing bracket or quote is missing"
