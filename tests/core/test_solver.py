@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import edgematch
-from edgematch._solve import SOLVER, search
+from edgematch._solve import search
 from edgematch._solver import plain
 from edgematch._solver.geometry import route
 from tests.harness.puzzles import (
@@ -21,7 +21,7 @@ from tests.harness.puzzles import (
     puzzle_of,
     turn,
 )
-from tests.harness.servers import missing
+from tests.harness.servers import needs_kernel
 
 KNOWN = cases("real-puzzles") + cases("corner-cases") + cases("hard-puzzles")[:1]
 LABELS = ["a", "b", "A", "B"]
@@ -85,15 +85,14 @@ def counts(problem, **limits):
 
 
 def test_the_kernel_is_compiled():
-    if SOLVER != "compiled":
-        missing("the kernel was not built: install a C compiler")
+    needs_kernel()
     assert search is not plain.search
 
 
 @pytest.mark.parametrize("case", KNOWN, ids=lambda case: case["problem"]["name"])
 def test_known_puzzles_give_their_counts(case):
-    if SOLVER != "compiled" and len(case["problem"]["pieces"]) > 25:
-        missing("too slow without the kernel")
+    if len(case["problem"]["pieces"]) > 25:
+        needs_kernel()
     problem, result = case["problem"], edgematch.solve(puzzle_of(case["problem"]))
     assert result.complete
     assert {"solution_count": result.solution_count, "distinct_count": result.distinct_count} == case[

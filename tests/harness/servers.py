@@ -19,6 +19,8 @@ from sqlalchemy import make_url
 from testcontainers.community.postgres import PostgresContainer
 from testcontainers.community.redis import RedisContainer
 
+from edgematch._solve import SOLVER
+
 POSTGRES_IMAGE = os.environ.get("POSTGRES_IMAGE", "postgres:17-trixie")
 REDIS_IMAGE = os.environ.get("REDIS_IMAGE", "redis:8-trixie")
 
@@ -28,6 +30,11 @@ def missing(reason):
     if os.environ.get("CI") == "true":
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+def needs_kernel():
+    if SOLVER != "compiled":
+        missing("needs the compiled solver: install a C compiler")
 
 
 def eventually(probe, seconds=60):

@@ -17,7 +17,7 @@ from tests.harness.puzzles import (
     identity,
     named,
 )
-from tests.harness.servers import eventually
+from tests.harness.servers import eventually, needs_kernel
 
 CURL = {"Content-Type": "application/x-www-form-urlencoded", "Accept": "*/*"}
 
@@ -46,6 +46,7 @@ def test_the_sample_comes_back_byte_for_byte_by_every_route_and_after_a_restart(
 
 
 def test_every_known_puzzle_gives_its_counts_and_each_solution_once(service):
+    needs_kernel()
     known = cases("real-puzzles") + cases("corner-cases")
     for case, result in zip(known, service.solve([case["problem"] for case in known]), strict=True):
         problem, expect = case["problem"], case["expect"]
@@ -167,6 +168,7 @@ def test_a_puzzle_shows_its_furthest_search_and_each_job_its_own(service):
 
 
 def test_a_complete_search_is_reused_and_a_stopped_one_is_not(service):
+    needs_kernel()
     problem = renamed(named("Brendan Owen 6x6 benchmark"), "reused")
     results = [service.solve(problem, time_limit=limit)[0] for limit in (0.001, 60, 0.001)]
     assert [result["complete"] for result in results] == [False, True, True]
