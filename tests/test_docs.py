@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from edgematch._solve import SLOW_SOLVER_WARNING
 from edgematch_service.settings import Settings
 from tests.harness.puzzles import SAMPLE_IN
 from tests.harness.servers import missing
@@ -48,7 +49,8 @@ def test_an_example_runs_and_prints_what_it_shows(embedded, tmp_path, language, 
     )
     assert run.returncode == 0, run.stdout
     pattern = ".*".join(map(re.escape, re.split(r"(?m)^ *\.\.\.\n", shown)))
-    assert re.match(pattern, re.sub(r"(?m) +$", "", run.stdout), re.DOTALL), run.stdout
+    printed = run.stdout.replace(f"edgematch: {SLOW_SOLVER_WARNING}\n", "")
+    assert re.match(pattern, re.sub(r"(?m) +$", "", printed), re.DOTALL), run.stdout
 
 
 @pytest.mark.parametrize(("language", "query"), blocks("sql"))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import edgematch
 from edgematch import Fix, Fixes, Puzzle, find_fixes, solve
 from edgematch._fixes import fixes_json
+from tests.harness.servers import needs_kernel
 
 CASES = Path(__file__).parents[1] / "cases"
 SAMPLE = [problem.puzzle for problem in edgematch.read((CASES / "judge-sample.in").read_bytes())]
@@ -70,6 +71,7 @@ def test_fixes_are_those_that_trying_every_label_finds(puzzle):
 
 
 def test_a_typo_in_a_large_bordered_puzzle_is_found():
+    needs_kernel()
     line = (CASES / "hard-puzzles.jsonl").read_text().splitlines()[0]
     puzzle = edgematch.read(json.dumps(json.loads(line)["problem"]))[0].puzzle
     old = puzzle.pieces[20].edges[1]

@@ -10,6 +10,7 @@ from edgematch_service.runtime import build_runtime
 from edgematch_service.settings import Settings
 from edgematch_service.store import batches, jobs, schema, tasks
 from edgematch_service.worker.run import run_next_task
+from tests.harness.servers import needs_kernel
 
 
 @pytest.fixture
@@ -33,6 +34,7 @@ def only_job(runtime, batch):
 
 
 def test_a_search_interrupted_while_it_holds_exactly_max_solutions_is_not_a_result(runtime):
+    needs_kernel()
     puzzle = edgematch.Puzzle([["a", "a", "a", label] for label in "abcdefghi"])
     held = edgematch.solve(puzzle, stop=lambda: True)
     assert (held.stopped_by, held.outcome) == ("stop", "solved")
