@@ -85,7 +85,7 @@ def test_postgresql_crashes_and_everything_reconnects(start_distributed, postgre
 def small_disk(tmp_path):
     if (
         os.geteuid()
-        or subprocess.run(["mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", tmp_path]).returncode
+        or subprocess.run(["mount", "-t", "tmpfs", "-o", "size=128m", "tmpfs", tmp_path]).returncode
     ):
         missing("needs the right to mount a tmpfs")
     yield tmp_path
