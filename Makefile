@@ -23,6 +23,7 @@ lint: .venv/with-lint
 	$(BIN)/lint-imports
 
 bench: .venv/with-test .venv/with-bench
+	$(BIN)/python -m compileall -q core services  # as pip does, except for an editable install
 	$(BIN)/python -m benchmarks $(ONLY)
 
 $(BIN)/pip:

@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import product, repeat
+from operator import getitem
 
 from edgematch._errors import InputError, quoted
 from edgematch._formats.collector import Collector
@@ -21,28 +22,29 @@ _EDGES = {" ".join(edges): edges for edges in product(LABELS, LABELS, LABELS, LA
 _MAX_SPELLINGS = 100_000
 _USE_LABELS = f"use one of {' '.join(LABELS)}"
 _TIDY_PROBLEM = (
-    r"\s*([1-9][0-9]{0,%d})" + "".join(rf"\s+({number} ...........)" for number in _IDS) + r"(?=\s)"
+    r"\s*([1-9][0-9]{0,%d})" + "".join(rf"\s+{number} (...........)" for number in _IDS) + r"(?=\s)"
 )
 _WHOLE_PIECE = re.compile(rf"[1-9](?:\s{{1,9}}{LABEL_PATTERN}){{4}}(?=\s)")
 _WORD = re.compile(rf"[^\s{INVISIBLE}][^\s#{INVISIBLE}]*")
 _GLUED_WORD = re.compile(f"{LABEL_PATTERN}[0-9]+")
 
 
-class _Pieces(dict[str, Piece]):
-    """Pieces by the text that spells them. Text that spells none is a KeyError."""
+class _Pieces(dict[str, tuple[Piece, ...]]):
+    """For the text of four labels, a piece with each id. Other text is a KeyError.
 
-    def __missing__(self, text: str) -> Piece:
-        edges = _EDGES.get(text[2:])
-        if edges is not None and text[1] == " ":
-            piece = self[text] = Piece(text[0], edges)
-            return piece
-        tidy = " ".join(text.upper().split())
-        if tidy == text:
-            raise KeyError(text)
-        piece = self[tidy]
+    With an entry for each id too, this would no longer fit in the processor's cache.
+    """
+
+    def __missing__(self, labels: str) -> tuple[Piece, ...]:
+        tidy = " ".join(labels.upper().split())
+        pieces = self.get(tidy) or tuple(map(Piece, _IDS, repeat(_EDGES[tidy])))
+        self[tidy] = pieces
         if len(self) < _MAX_SPELLINGS:
-            self[text] = piece
-        return piece
+            self[labels] = pieces
+        return pieces
+
+    def one(self, piece_id: str, labels: str) -> Piece:
+        return self[labels][_IDS.index(piece_id)]
 
 
 @dataclass(slots=True)
@@ -71,7 +73,7 @@ class _JudgeReader:
                 continue
             line = cursor.line()
             if self.draft and (text := cursor.take(_WHOLE_PIECE)):
-                self._add_piece(self.pieces[text], line)
+                self._add_piece(self.pieces.one(text[0], text[1:]), line)
                 continue
             word = cursor.take(_WORD)
             if not (word.isascii() and word.isdigit()):
@@ -87,12 +89,12 @@ class _JudgeReader:
     def _read_tidy_problems(self) -> bool:
         """Takes each problem in view with one match, while their pieces are in order and singly spaced."""
         text, at, problems = self.cursor.text, self.cursor.at, self.found.problems
-        match, piece = self.tidy_problem.match, self.pieces.__getitem__
+        match, with_labels, places = self.tidy_problem.match, self.pieces.__getitem__, range(len(_IDS))
         pairs, rotate, border = self.rules.pairs or (), self.rules.rotate, self.rules.border
         while tidy := match(text, at):
             words = tidy.groups()
             try:
-                pieces = tuple(map(piece, words[1:]))
+                pieces = tuple(map(getitem, map(with_labels, words[1:]), places))
             except KeyError:
                 break
             problems.append(Problem(words[0], unchecked_puzzle(pieces, 3, 3, pairs, rotate, border)))
@@ -120,7 +122,7 @@ class _JudgeReader:
         elif len(words) != 4:
             self._fault(f"piece {piece_id} needs 4 labels (edges), but has {len(words)}", line)
         elif all(word in LABELS for word in words):
-            return self._add_piece(self.pieces[" ".join([piece_id, *words])], line)
+            return self._add_piece(self.pieces.one(piece_id, " ".join(words)), line)
         return self._add_piece(None, line)
 
     def _read_stray(self, word: str, line: int) -> None:
