@@ -12,6 +12,7 @@ GRADE = (
     "CASE WHEN distinct_count IS NULL THEN -2"
     " WHEN distinct_count = 0 AND stopped_by IS NOT NULL THEN -1 ELSE distinct_count END"
 )
+BATCH_GRADE = f"batch_number * 4294967296 + {GRADE}"
 
 
 def upgrade() -> None:
@@ -67,8 +68,8 @@ def upgrade() -> None:
         sa.Column("distinct_count", sa.Integer),
         sa.Column("judge_text", sa.Text),
         sa.Column("error", sa.Text),
-        sa.Column("grade", sa.Integer, sa.Computed(GRADE, persisted=True), nullable=False),
-        sa.Index("ix_results_grade", "batch_number", "grade", "index"),
+        sa.Column("batch_grade", sa.BigInteger, sa.Computed(BATCH_GRADE, persisted=True), nullable=False),
+        sa.Index("ix_results_batch_grade", "batch_grade", "index"),
         sqlite_with_rowid=False,
     )
     op.create_table(

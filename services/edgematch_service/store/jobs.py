@@ -18,7 +18,7 @@ from edgematch_service.store import batches
 from edgematch_service.store.batches import Batch
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts, grades, stored_counts
 from edgematch_service.store.encoding import decode_boards, decode_puzzle
-from edgematch_service.store.tables import FAILED, jobs, results, solutions, tasks
+from edgematch_service.store.tables import FAILED, GRADES_PER_BATCH, jobs, results, solutions, tasks
 
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 
@@ -187,19 +187,20 @@ def _spans(
 def _graded(connection: Connection, batch: Batch, wanted: range, start: int, limit: int) -> Sequence[int]:
     """Looks a little way ahead in input order, and turns to the grade index if matches prove rare.
 
-    `+ 0` keeps the planner off a column's index: it cannot know which way is quicker.
+    `+ 0` keeps the planner off that index for the first step: it cannot know which way is quicker.
     """
     if not wanted:
         return ()
-    index, grade = results.c.index, results.c.grade
-    indexes = select(index).where(results.c.batch_number == batch.number).limit(limit)
-    if len(wanted) == 1:
-        return connection.scalars(indexes.where(grade == wanted[0], index >= start).order_by(index)).all()
+    index, grade = results.c.index, results.c.batch_grade
+    low, high = (batch.number * GRADES_PER_BATCH + each for each in (wanted[0], wanted[-1]))
+    indexes = select(index).limit(limit)
+    if low == high:
+        return connection.scalars(indexes.where(grade == low, index >= start).order_by(index)).all()
     # At this distance, the worst case of either way reads about as many rows as that of the other.
     horizon = min(start + 2 * isqrt(limit * batch.total), batch.total)
-    near = indexes.where(index >= start, index < horizon, (grade + 0).between(wanted[0], wanted[-1]))
-    found = list(connection.scalars(near.order_by(index)))
+    near = indexes.where(results.c.batch_number == batch.number, index >= start, index < horizon)
+    found = list(connection.scalars(near.where((grade + 0).between(low, high)).order_by(index)))
     if len(found) < limit and horizon < batch.total:
-        far = indexes.where(index + 0 >= horizon, grade.between(wanted[0], wanted[-1]))
-        found += connection.scalars(far.order_by(index + 0).limit(limit - len(found)))
+        far = indexes.where(index >= horizon, grade.between(low, high))
+        found += connection.scalars(far.order_by(index).limit(limit - len(found)))
     return found

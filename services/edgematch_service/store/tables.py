@@ -37,6 +37,10 @@ _GRADE = (
     f"CASE WHEN distinct_count IS NULL THEN {FAILED}"
     f" WHEN distinct_count = 0 AND stopped_by IS NOT NULL THEN {UNKNOWN} ELSE distinct_count END"
 )
+# Batch and grade as one number. A planner has no statistics for a new batch, so of two indexes that both
+# began with its number it would often take the wrong one, and read the whole batch for each page.
+GRADES_PER_BATCH = 2**32
+_BATCH_GRADE = f"batch_number * {GRADES_PER_BATCH} + {_GRADE}"
 
 batches = Table(
     "batches",
@@ -100,8 +104,8 @@ results = Table(
     Column("distinct_count", Integer),
     Column("judge_text", Text),  # made by the workers, so that a download only has to copy it
     Column("error", Text),
-    Column("grade", Integer, Computed(_GRADE, persisted=True), nullable=False),
-    Index("ix_results_grade", "batch_number", "grade", "index"),
+    Column("batch_grade", BigInteger, Computed(_BATCH_GRADE, persisted=True), nullable=False),
+    Index("ix_results_batch_grade", "batch_grade", "index"),
     sqlite_with_rowid=False,
 )
 
