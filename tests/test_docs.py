@@ -11,11 +11,10 @@ import pytest
 
 from edgematch._solve import SLOW_SOLVER_WARNING
 from edgematch_service.settings import Settings
-from tests.harness.puzzles import SAMPLE_IN
+from tests.harness.puzzles import ROOT, SAMPLE_IN
 from tests.harness.servers import missing
 from tests.harness.service import environment
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

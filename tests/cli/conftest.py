@@ -1,13 +1,11 @@
 import signal
 import subprocess
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
+from tests.harness.puzzles import ROOT
 from tests.harness.service import EDGEMATCH, environment
-
-ROOT = Path(__file__).parents[2]
 
 
 class Ran(NamedTuple):

@@ -9,10 +9,9 @@ from xml.etree import ElementTree
 import pytest
 
 from edgematch._solve import SLOW_SOLVER_WARNING, SOLVER
-from tests.harness.puzzles import SAMPLE_OUT, endless
+from tests.harness.puzzles import ROOT, SAMPLE_OUT, endless
 
 SAMPLE, PLANES = "examples/judge-sample.in", "examples/planes.txt"
-ROOT = Path(__file__).parents[2]
 NINE_ALIKE = json.dumps({"pairs": [], "pieces": [list("aaaa")] * 9})
 
 

@@ -1,6 +1,5 @@
 import json
 from itertools import islice
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,8 +7,8 @@ from hypothesis import strategies as st
 
 import edgematch
 from edgematch import Piece, Problem, Puzzle, check, solve, to_judge
+from tests.harness.puzzles import CASES
 
-CASES = Path(__file__).parents[1] / "cases"
 INPUT = (CASES / "judge-sample.in").read_text()
 OUTPUT = (CASES / "judge-sample.out").read_text()
 ONE, TWO, THREE = OUTPUT[: OUTPUT.index("2:")], "2:\nNo Solution\n\n", OUTPUT[OUTPUT.index("3:") :]

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,9 +7,9 @@ from hypothesis import strategies as st
 import edgematch
 from edgematch import Fix, Fixes, Puzzle, find_fixes, solve
 from edgematch._fixes import fixes_json
+from tests.harness.puzzles import CASES
 from tests.harness.servers import needs_kernel
 
-CASES = Path(__file__).parents[1] / "cases"
 SAMPLE = [problem.puzzle for problem in edgematch.read((CASES / "judge-sample.in").read_bytes())]
 SIDES = ("top", "right", "bottom", "left")
 

@@ -11,8 +11,8 @@ from edgematch._errors import TooManyProblemsError
 from edgematch._formats.json_writer import problem_json
 from edgematch._formats.text import WINDOW
 from edgematch._read import Limits, Options, read_input
+from tests.harness.puzzles import CASES
 
-CASES = Path(__file__).parents[1] / "cases"
 SAMPLE = (CASES / "judge-sample.in").read_text()
 FIRST = "".join(SAMPLE.splitlines(keepends=True)[:10])
 ONE = '{"pieces": [["a", "b", "c", "d"]]}'

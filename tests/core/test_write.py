@@ -1,13 +1,12 @@
 import json
 from dataclasses import replace
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from edgematch import InputError, Piece, Problem, Puzzle, read, solve, to_input, to_json, to_judge, to_svg
+from tests.harness.puzzles import CASES
 
-CASES = Path(__file__).parents[1] / "cases"
 SAMPLE = read((CASES / "judge-sample.in").read_bytes())
 SOLVED, UNSOLVABLE, EIGHT = (solve(problem.puzzle) for problem in SAMPLE)
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from edgematch import Puzzle
 
-CASES = Path(__file__).parents[1] / "cases"
+ROOT = Path(__file__).parents[2]
+CASES = ROOT / "tests/cases"
 SAMPLE_IN = (CASES / "judge-sample.in").read_bytes()
 SAMPLE_OUT = (CASES / "judge-sample.out").read_bytes()
 JUDGE_LABELS = ("BL", "BR", "CL", "CR", "KL", "KR", "PL", "PR")

@@ -4,18 +4,15 @@ import json
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from edgematch._solve import SOLVER
 from edgematch_service.store.encoding import BOARDS_PER_ROW, decode_boards, encode_puzzle
-from tests.harness.puzzles import SAMPLE_IN, endless, puzzle_of
+from tests.harness.puzzles import ROOT, SAMPLE_IN, endless, puzzle_of
 from tests.harness.servers import eventually, free_port
 from tests.harness.service import EDGEMATCH, Service, environment
-
-ROOT = Path(__file__).parents[2]
 
 
 def test_migrations_make_exactly_the_schema_even_when_several_start_at_once(stores, tmp_path):
