@@ -142,3 +142,7 @@ def test_letters_are_colours_only_if_all_are_initials_of_colours():
         colour in drawings[label] and colour in drawings[label.upper()] for label, colour in colours.items()
     )
     assert colours["y"] not in edge_drawings(Puzzle([list("bgxy")]))["y"]
+
+
+def test_a_border_that_is_named_after_a_colour_has_it():
+    assert "#d55e00" in edge_drawings(Puzzle([["red"] * 4], border="red"))["red"]

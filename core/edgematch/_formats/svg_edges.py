@@ -44,7 +44,7 @@ _OUTLINES = (
     'stroke-width="4" stroke-dasharray="7 5"',
     'stroke-width="4" stroke-dasharray="2 3"',
 )
-_BORDER = '<path d="M-76 0L-64 14H64L76 0Z" fill="#6b7280"/>'
+_BORDER_SHAPE, _BORDER_COLOUR = "M-76 0L-64 14H64L76 0Z", "#6b7280"
 
 
 def edge_drawings(puzzle: Puzzle) -> dict[str, str]:
@@ -55,7 +55,8 @@ def edge_drawings(puzzle: Puzzle) -> dict[str, str]:
         drawings[picture[-1]] = half_shape(look, hollow=True)
         drawings[picture[0]] = half_shape(look, hollow=False)
     if puzzle.border is not None:
-        drawings.setdefault(puzzle.border, _BORDER)
+        colour = next((colour for colour, names in COLOURS if puzzle.border.lower() in names), _BORDER_COLOUR)
+        drawings.setdefault(puzzle.border, f'<path d="{_BORDER_SHAPE}" fill="{colour}"/>')
     return drawings
 
 

@@ -10,7 +10,7 @@ export async function submit(body, { options, note, signal }) {
   const reply = await request("/batches", { method: "POST", body, headers, params: options, signal });
   const batch = await json(reply.body);
   const readAs = decodeURIComponent(reply.response.headers.get("Edgematch-Read-As") ?? "");
-  if (note || readAs) forTab.set(`note.${batch.id}`, note ?? `How the input was read: ${readAs}`);
+  if (note || readAs) forTab.set(`note.${batch.id}`, note ?? `About the input: ${readAs}`);
   if (batch.total > 1) {
     location.hash = `#/batches/${batch.id}`;
   } else {

@@ -17,7 +17,8 @@ export const boardSize = ({ rows, cols }) => `${rows} × ${cols}`;
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function moment(time) {
-  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+  const text = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+  return text.replace(/ (?=[AP]M$)/, "\u00a0");
 }
 
 /** One of a search's counts, which is only a lower bound if the search was stopped. */

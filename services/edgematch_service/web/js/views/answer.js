@@ -34,7 +34,7 @@ function counts(search) {
   let remark = "Turning the whole board gives no new solution. Distinct ones also look different.";
   if (search.outcome === "unsolvable") remark = "The search ran to its end: these pieces cannot all fit.";
   if (search.stopped_by) {
-    remark = `The search stopped at ${LIMITS[search.stopped_by]}, so there may be more. Raise it under Options and solve again.`;
+    remark = `The search stopped at ${LIMITS[search.stopped_by]}, so there may be more. Raise it under Options, or in the JSON if that sets it, and solve again.`;
   }
   return h(
     "section.card.stack",
