@@ -150,3 +150,61 @@ def test_refuses_with_the_true_cause(text, cause):
     with pytest.raises(edgematch.InputError) as caught:
         edgematch.read(text)
     assert cause in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# counter-clockwise from the top\n" + planes("{0} {3} {2} {1}"),
+        "Anticlockwise\n" + planes("{0} {3} {2} {1}"),
+        "// clockwise, starting at the left\n" + planes("{3} {0} {1} {2}"),
+        "# clockwise\n# left top right bottom\n" + planes("{3} {0} {1} {2}"),
+        "# ↑ ↓ → ←\n" + TOP_BOTTOM,
+        "# top → bottom → right → left\n" + TOP_BOTTOM,
+        "Planes puzzle (top, bottom, right, left)\n" + TOP_BOTTOM,
+        "Cards from left to right, top to bottom\n" + planes(),
+        "Top (N),Bottom (S),Right (E),Left (W)\n" + planes("{0},{2},{1},{3}"),
+        "edgeN,edgeS,edgeE,edgeW\n" + planes("{0},{2},{1},{3}"),
+        planes("INSERT INTO tiles (n, s, e, w) VALUES ('{0}','{2}','{1}','{3}');"),
+        "df = pd.DataFrame([\n"
+        + planes('["{0}","{2}","{1}","{3}"],')
+        + '], columns=["top","bottom","right","left"])',
+    ],
+    ids=lambda text: text.partition("\n")[0],
+)
+def test_each_way_to_say_the_order_is_honoured(text):
+    assert edgematch.read(text) == edgematch.read(planes())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# column 1: top\n# column 2: bottom\n# column 3: right\n# column 4: left\n" + planes(),
+        planes() + "# order: top bottom right left\n",
+        "# t,b,r,l (Bob, 2024)\n" + planes(),
+        "# I think that Bob went round them counter-clockwise\n" + planes(),
+        "# top bottom right left\n" + json.dumps({"pieces": list(map(list, WORDS))}),
+    ],
+    ids=range(5),
+)
+def test_an_order_that_is_not_honoured_gets_a_note(text):
+    assert edgematch.read(text) == edgematch.read(planes())
+    assert "names sides" in notes(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        planes("- {0} {1} {2} {3}", "-{k}", "{k}"),
+        planes("• {0} {1} {2} {3}", "-{k}", "{k}"),
+        planes(COMMAS, "- {name}", "+ {name}"),
+        planes(COMMAS, "{c}⬇\ufe0f", "{c}⬆\ufe0f"),
+    ],
+    ids=range(4),
+)
+def test_signs_and_bullets_are_told_apart(text):
+    assert counts(text) == (4, 2)
+
+
+def test_the_end_mark_of_old_editors_is_passed_over():
+    assert edgematch.read(planes() + "\x1a") == edgematch.read(planes())

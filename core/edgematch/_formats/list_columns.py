@@ -54,7 +54,10 @@ class Splitter:
         text = text.strip(" \t,;")
         if bullet := _BULLET.match(text):
             text = text[bullet.end() :]
-            if len(labels := self._split(text)) == 4 and not _MARKED_ID.match(text):
+            labels, marked = self._split(text), _MARKED_ID.match(text)
+            if any(map(_BULLET.match, labels)):
+                return None  # the signs of "+ blue, - white, ..."
+            if len(labels) == 4 and not (marked and marked[0].endswith((":", ".", "=", "|", " "))):
                 return labels
         if marked := _MARKED_ID.match(text):
             # The same mark in the other labels makes it part of this one: "1:head 1:tail ...".
@@ -139,7 +142,7 @@ def plain_columns(width: int, order: Sequence[int] = range(4)) -> Columns:
 def header_columns(names: Sequence[str], *, initials: bool) -> Columns | None:
     """What a header says, or None if these are not the names of columns."""
     keys = [_key(name) for name in names]
-    sides = [(SIDES_AND_INITIALS if initials else SIDES).get(key) for key in keys]
+    sides = [_side(name, initials) for name in names]
     if set(sides) - {None} != {0, 1, 2, 3}:
         return None
     puzzles = [at for at, key in enumerate(keys) if key in _PUZZLE_NAMES]
@@ -153,6 +156,13 @@ def header_columns(names: Sequence[str], *, initials: bool) -> Columns | None:
     piece_id = ids[0] if ids else leading[0] if len(leading) == 1 else None
     ignored = tuple(quoted(names[at]) for at in others if at != piece_id)
     return Columns(tuple(map(sides.index, range(4))), piece_id, next(iter(puzzles), None), ignored)
+
+
+def _side(name: str, initials: bool) -> int | None:
+    """An initial beside a word, as in `edgeN` or `Top (N)`, is no label."""
+    known = SIDES_AND_INITIALS if initials or re.search(r"[^\W\d_]{3}", name) else SIDES
+    sides = set(map(known.get, _key(name).split()))
+    return sides.pop() if len(sides) == 1 else None
 
 
 def _key(name: str) -> str:

@@ -18,7 +18,8 @@ from edgematch._formats.list_rows import Row, unmasked
 from edgematch._formats.list_sides import (
     INITIAL_SETS,
     count_sides,
-    named_sides,
+    first_doubt,
+    stated_direction,
     stated_order,
     with_tight_keys,
 )
@@ -82,31 +83,38 @@ def whole_row(row: Row) -> Row:
 def _under_header(top: list[Row], rules: Rules, found: Collector) -> Layout | None:
     for at, row in enumerate(top[:_MAX_TITLE_ROWS]):
         rest = top[at + 1 :]
-        columns = _header(row, len(rest), rules, found)
+        # One INSERT for each piece repeats the header.
+        is_spare = _fills(sum(other.text != row.text for other in rest), rules) and not _fills(
+            len(rest) + 1, rules
+        )
+        columns = _header(row, is_spare, found)
         if columns is None:
             continue
+        titles = top[:at]
+        if not rest and _fills(at, rules) and at > 1:  # code may name the columns last
+            titles, rest = [], titles
         if not rest:
             found.refuse("there are no pieces under the header", row.line)
         splitter, width = choose_splitter([row.text for row in rest])
         if width == columns.width + 1 and columns.id is None:  # the id column has no name
             puzzle = None if columns.puzzle is None else columns.puzzle + 1
             columns = Columns(tuple(side + 1 for side in columns.sides), 0, puzzle, columns.ignored)
-        elif columns.puzzle is None and width < columns.needed and _is_sentence(row.text, columns):
+        elif width < columns.needed and _is_sentence(row.text, columns):
             continue
         if count_sides(unmasked(row.text)) == 0:
             found.note(f"read line {row.line} as a header that names the sides by their initials")
-        return Layout(splitter, columns, row, top[:at], rest)
+        return Layout(splitter, columns, row, titles, rest)
     return None
 
 
 def _is_sentence(text: str, columns: Columns) -> bool:
     """Words such as "Order: top right bottom left" give the order of the sides, but name no column."""
-    names_ids = re.match(r"(?i)\W*(id|piece|tile|card|no|nr)\b", text) and not columns.ignored
-    in_a_run = len(text.split()) == columns.width and max(columns.sides) - min(columns.sides) <= 4
-    return (in_a_run or stated_order(text) is not None) and not names_ids
+    names_ids = re.match(r"(?i)\W*(id|piece|tile|card|no|nr|puzzle|problem)\b", text) and not columns.ignored
+    return (len(text.split()) == columns.width or stated_order(text) is not None) and not names_ids
 
 
-def _header(row: Row, rows_below: int, rules: Rules, found: Collector) -> Columns | None:
+def _header(row: Row, is_spare: bool, found: Collector) -> Columns | None:
+    """A spare row is one without which the rows below fill the board."""
     if len(row.text) > 1000:
         return None
     for separator in "|\t;, ":
@@ -122,7 +130,7 @@ def _header(row: Row, rows_below: int, rules: Rules, found: Collector) -> Column
         if len(names) <= 6 and len(set(map(str.lower, names))) == len(names):
             columns = _header_of_initials(names)
             named = any(name.lower() in ("id", "piece", "tile", "card", "puzzle") for name in names)
-            if columns and (named or (_fills(rows_below, rules) and not _fills(rows_below + 1, rules))):
+            if columns and (named or is_spare):
                 return columns
     return None
 
@@ -205,15 +213,13 @@ def _check_titles(layout: Layout, found: Collector) -> None:
 
 
 def _stated_order(layout: Layout, remarks: list[Row], found: Collector) -> list[int] | None:
-    first = layout.pieces[0].line
-    above = sorted((line, unmasked(text)) for line, text in [*layout.titles, *remarks] if line <= first)
+    lines = sorted((line, unmasked(text)) for line, text in [*layout.titles, *remarks])
+    above = [(line, text) for line, text in lines if line <= layout.pieces[0].line]
     stated = [(line, order) for line, text in above if (order := stated_order(text))]
+    stated = stated or [(line, order) for line, text in above if (order := stated_direction(text))]
     if not stated:
-        for line, text in above:
-            sides = list(dict.fromkeys(named_sides(text)))
-            if len(sides) >= 3 and sides != sorted(sides):
-                found.note(f"{_CLOCKWISE}, though line {line} names sides; for another order, add a header")
-                break
+        if doubt := first_doubt(lines):
+            found.note(f"{_CLOCKWISE}, though line {doubt} names sides; for another order, add a header")
         return None
     line, order = stated[0]
     for other_line, other in stated:

@@ -98,7 +98,7 @@ class Rows:
                 continue
             if len(text) > _MAX_LINE_LENGTH:
                 self._found.refuse(LONG_LINE, line)
-            if not text.isascii():
+            if not text.isascii() or "\x1a" in text:
                 text = text.translate(_PLAIN)
             if '"' in text or "'" in text or "`" in text:
                 text = _QUOTED.sub(_masked, text)

@@ -1,6 +1,7 @@
 """The names of a piece's sides, in headers, in keys such as `top=a`, and in lines that state their order."""
 
 import re
+from collections.abc import Iterable
 
 SIDES = {
     name: side
@@ -15,9 +16,15 @@ _SIDE = f"(?:{'|'.join(SIDES)})"
 _READING_ORDER = re.compile(rf"{_SIDE}([-/]|[- ]to[- ]){_SIDE}(?:,|,? and|,? then) {_SIDE}\1{_SIDE}")
 _FILLER = re.compile(
     "(?:edge|side|label|colou?r|column|field|piece|tile|card|line|row|id)s?|order(?:ed)?|format|number|no|nr"
+    "|puzzle|start(?:s|ing)?|at|with"
     "|the|a|an|and|then|are|is|in|of|as|by|for|from|its|their|each|per|one|four|go|goes|listed|given|written"
     "|(?:anti|counter)?(?:clockwise)?"
 )
+_DIRECTION = re.compile(r"\b(anti|counter)?[- ]?clockwise", re.IGNORECASE)
+_ARROWS = [
+    dict(zip(map(ord, arrows), (" up ", " right ", " down ", " left "), strict=True))
+    for arrows in ("↑→↓←", "⬆➡⬇⬅")
+]
 _DOUBTS = {"not", "or", "never"}
 _SPACED_KEY = re.compile(rf"\b({'|'.join(SIDES_AND_INITIALS)}) *+[=:] *+(?=[^\s,;|])", re.IGNORECASE)
 _KEYED_LABEL = re.compile(r"(\w+) *[=:] *(.+)")
@@ -32,6 +39,31 @@ def stated_order(text: str) -> list[int] | None:
     order = named_sides(text)[-4:]
     is_prose = len(words) > 5 or not _DOUBTS.isdisjoint(words) or _READING_ORDER.search(text[:1000].lower())
     return order if len(set(order)) == 4 and not is_prose else None
+
+
+def stated_direction(text: str) -> list[int] | None:
+    """The order in a line such as "counter-clockwise from the left". A bare "clockwise" is no news."""
+    direction = _DIRECTION.search(text[:1000])
+    words = [word for word in _words(text) if not _FILLER.fullmatch(word)]
+    if direction is None or len(words) > 1 or not SIDES.keys() >= set(words) or not (words or direction[1]):
+        return None
+    first, step = SIDES[words[0]] if words else 0, -1 if direction[1] else 1
+    return [(first + step * at) % 4 for at in range(4)]
+
+
+def first_doubt(lines: Iterable[tuple[int, str]]) -> int | None:
+    """The line by which titles and comments come to suggest another order than clockwise from the top."""
+    sides: list[int] = []
+    for line, text in lines:
+        words = _words(text)
+        runs = ("".join(words[at : at + size]) for at in range(len(words)) for size in (1, 4))
+        initials = next((run for run in runs if len(run) == 4 and set(run) in INITIAL_SETS), "")
+        sides = list(
+            dict.fromkeys([*sides, *named_sides(text), *map(SIDES_AND_INITIALS.__getitem__, initials)])
+        )
+        if (len(sides) >= 3 and sides != sorted(sides)) or any(_DIRECTION.findall(text[:1000])):
+            return line
+    return None
 
 
 def named_sides(text: str) -> list[int]:
@@ -58,4 +90,8 @@ def by_their_keys(labels: list[str]) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z][a-z])", " ", text[:1000]).lower())
+    text = text[:1000]
+    for arrows in _ARROWS:
+        if all(chr(arrow) in text for arrow in arrows):
+            text = text.translate(arrows)
+    return re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z][a-z])", " ", text).lower())

@@ -6,7 +6,7 @@ from typing import Literal
 
 from edgematch._formats.collector import Collector
 from edgematch._formats.judge_reader import GLUED, LABEL_PATTERN, LABELS
-from edgematch._formats.list_sides import count_sides
+from edgematch._formats.list_sides import count_sides, first_doubt
 from edgematch._formats.text import DOUBLE_QUOTES, INVISIBLE, LIST_COMMENT_MARK, SINGLE_QUOTES, Cursor
 
 Format = Literal["judge", "list", "json"]
@@ -54,6 +54,8 @@ def recognise(cursor: Cursor, found: Collector) -> Format:
     if title := head[:start].strip():
         found.note_title(cursor.line(), title.partition("\n")[0])
     cursor.at += start
+    if first_doubt([(1, cursor.text[: cursor.at])]):
+        found.note("the text above the data names sides, but this format is always clockwise from the top")
     return kind
 
 
