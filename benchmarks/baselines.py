@@ -59,9 +59,10 @@ def measure_baselines(folder: Path) -> Bench:
     problems = judge_problems(PROBLEMS, seed=2002)
     program, sample = compile_c("bitboard", folder), "".join(problems[:SAMPLE])
     runs = [figures([program], "".join(problems)) for _ in range(REPEATS)]
-    _, solutions, microseconds = figures([sys.executable, HERE / "textbook.py"], sample)
-    agree("textbook.py", solutions, figures([program], sample)[1])
-    bench = Bench(folder, problems, median(run[2] for run in runs) / 1e6, microseconds / 1e6, int(runs[0][1]))
+    slow_runs = [figures([sys.executable, HERE / "textbook.py"], sample) for _ in range(REPEATS)]
+    agree("textbook.py", slow_runs[0][1], figures([program], sample)[1])
+    bitboard, textbook = (median(run[2] for run in each) / 1e6 for each in (runs, slow_runs))
+    bench = Bench(folder, problems, bitboard, textbook, int(runs[0][1]))
     for name, seconds in (("bitboard.c", bench.bitboard), ("textbook.py", bench.textbook)):
         bench.seconds_per_problem[f"{name} (only counts)"] = seconds
         row(f"Baseline: `{name}`, a problem", duration(seconds))
