@@ -84,10 +84,8 @@ def _under_header(top: list[Row], rules: Rules, found: Collector) -> Layout | No
     for at, row in enumerate(top[:_MAX_TITLE_ROWS]):
         rest = top[at + 1 :]
         # One INSERT for each piece repeats the header.
-        is_spare = _fills(sum(other.text != row.text for other in rest), rules) and not _fills(
-            len(rest) + 1, rules
-        )
-        columns = _header(row, is_spare, found)
+        others = sum(other.text != row.text for other in rest)
+        columns = _header(row, _fills(others, rules) and not _fills(len(rest) + 1, rules), found)
         if columns is None:
             continue
         titles = top[:at]
