@@ -13,11 +13,10 @@ from pathlib import Path
 import pytest
 
 from edgematch._solve import SOLVER
-from tests.harness.puzzles import CASES, SAMPLE_IN, SAMPLE_OUT, cases
+from tests.harness.puzzles import CASES, ROOT, SAMPLE_IN, SAMPLE_OUT, cases
 from tests.harness.servers import eventually, missing
 from tests.harness.service import EDGEMATCH, Service
 
-CHECKOUT = Path(__file__).parents[1]
 PACKAGES = {
     "core/edgematch": "edgematch",
     "services/edgematch_service": "edgematch_service",
@@ -55,9 +54,9 @@ def source(tmp_path_factory):
     """A copy without the leavings of earlier builds, which could hide a file that the sdist lacks."""
     folder = tmp_path_factory.mktemp("source")
     for name in ("README.md", "pyproject.toml", "setup.py"):
-        shutil.copy(CHECKOUT / name, folder)
+        shutil.copy(ROOT / name, folder)
     for root in PACKAGES:
-        shutil.copytree(CHECKOUT / root, folder / root, ignore=NOT_SOURCE)
+        shutil.copytree(ROOT / root, folder / root, ignore=NOT_SOURCE)
     return folder
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from edgematch._errors import Fault, InputError
 from edgematch._formats.json_writer import problem_json
+from edgematch._formats.judge_reader import IDS, LABELS, PAIRS
 from edgematch._puzzle import Problem, partners
 
-_JUDGE_PARTNERS = partners((f"{picture}L", f"{picture}R") for picture in "BCKP")
+_JUDGE_PARTNERS = partners(PAIRS)
 
 
 def json_list(key: str, items: Iterable[Iterable[str]]) -> Iterator[str]:
@@ -45,10 +46,10 @@ def _judge_needs(problem: Problem) -> str | None:
     needs = {
         "3×3 boards": (puzzle.rows, puzzle.cols) == (3, 3),
         "pieces that may turn, with no border": puzzle.rotate and puzzle.border is None,
-        "the labels BL BR CL CR KL KR PL PR, each fitting its other half": all(
+        f"the labels {' '.join(LABELS)}, each fitting its other half": all(
             label in partner and partner[label] == _JUDGE_PARTNERS.get(label) for label in labels
         ),
-        "pieces numbered 1 to 9, in order": [piece.id for piece in puzzle.pieces] == list("123456789"),
+        "pieces numbered 1 to 9, in order": [piece.id for piece in puzzle.pieces] == list(IDS),
         "names that are numbers above 0": re.fullmatch("[1-9][0-9]*", problem.name),
         "problems without limits of their own": problem.time_limit is None and problem.max_solutions is None,
     }

@@ -12,17 +12,17 @@ from edgematch._formats.text import INVISIBLE, Cursor
 from edgematch._puzzle import Piece, Problem, checked_pairs, unchecked_puzzle
 
 _PICTURES, _HALVES = "BCKP", "LR"
-_PAIRS = tuple((picture + _HALVES[0], picture + _HALVES[1]) for picture in _PICTURES)
+PAIRS = tuple((picture + _HALVES[0], picture + _HALVES[1]) for picture in _PICTURES)
 LABEL_PATTERN = f"[{_PICTURES}{_PICTURES.lower()}][{_HALVES}{_HALVES.lower()}]"
-LABELS = tuple(label for pair in _PAIRS for label in pair)
+LABELS = tuple(label for pair in PAIRS for label in pair)
 GLUED = "the line ends are missing, so numbers are glued together: with curl, use --data-binary, not -d"
 
-_IDS = "123456789"
+IDS = "123456789"
 _EDGES = {" ".join(edges): edges for edges in product(LABELS, LABELS, LABELS, LABELS)}
 _MAX_SPELLINGS = 100_000
 _USE_LABELS = f"use one of {' '.join(LABELS)}"
 _TIDY_PROBLEM = (
-    r"\s*([1-9][0-9]{0,%d})" + "".join(rf"\s+{number} (...........)" for number in _IDS) + r"(?=\s)"
+    r"\s*([1-9][0-9]{0,%d})" + "".join(rf"\s+{number} (...........)" for number in IDS) + r"(?=\s)"
 )
 _WHOLE_PIECE = re.compile(rf"[1-9](?:\s{{1,9}}{LABEL_PATTERN}){{4}}(?=\s)")
 _WORD = re.compile(rf"[^\s{INVISIBLE}][^\s#{INVISIBLE}]*")
@@ -37,14 +37,14 @@ class _Pieces(dict[str, tuple[Piece, ...]]):
 
     def __missing__(self, labels: str) -> tuple[Piece, ...]:
         tidy = " ".join(labels.upper().split())
-        pieces = self.get(tidy) or tuple(map(Piece, _IDS, repeat(_EDGES[tidy])))
+        pieces = self.get(tidy) or tuple(map(Piece, IDS, repeat(_EDGES[tidy])))
         self[tidy] = pieces
         if len(self) < _MAX_SPELLINGS:
             self[labels] = pieces
         return pieces
 
     def one(self, piece_id: str, labels: str) -> Piece:
-        return self[labels][_IDS.index(piece_id)]
+        return self[labels][IDS.index(piece_id)]
 
 
 @dataclass(slots=True)
@@ -89,7 +89,7 @@ class _JudgeReader:
     def _read_tidy_problems(self) -> bool:
         """Takes each problem in view with one match, while their pieces are in order and singly spaced."""
         text, at, problems = self.cursor.text, self.cursor.at, self.found.problems
-        match, with_labels, places = self.tidy_problem.match, self.pieces.__getitem__, range(len(_IDS))
+        match, with_labels, places = self.tidy_problem.match, self.pieces.__getitem__, range(len(IDS))
         pairs, rotate, border = self.rules.pairs or (), self.rules.rotate, self.rules.border
         while tidy := match(text, at):
             words = tidy.groups()
@@ -156,7 +156,7 @@ class _JudgeReader:
                 self._fault(f"the piece number {piece.id} is used twice", line)
             draft.pieces[piece.id] = piece
         draft.seen += 1
-        if draft.seen == len(_IDS):
+        if draft.seen == len(IDS):
             self._close()
 
     def _open(self, name: str, line: int) -> None:
@@ -169,10 +169,10 @@ class _JudgeReader:
         draft = self.draft
         if draft is None:
             return
-        if len(draft.pieces) == len(_IDS):
+        if len(draft.pieces) == len(IDS):
             self.found.add(draft.name, sorted(draft.pieces.values()), self.rules)
-        elif draft.seen < len(_IDS):
-            missing = ", ".join(number for number in _IDS if number not in draft.pieces)
+        elif draft.seen < len(IDS):
+            missing = ", ".join(number for number in IDS if number not in draft.pieces)
             self._fault(
                 f"a problem needs 9 pieces, but this one has {draft.seen}; missing: {missing}", draft.line
             )
@@ -183,12 +183,12 @@ class _JudgeReader:
 
 
 def _judge_rules(rules: Rules, found: Collector) -> Rules:
-    found.check_piece_count(len(_IDS))
+    found.check_piece_count(len(IDS))
     if found.max_label_length < 2:
         raise InputError(f"the labels of judge text are longer than {found.max_label_length} character")
     if {rules.rows, rules.cols} - {None, 3}:
         raise InputError("judge text is always 3×3: leave out rows and cols")
-    pairs = _PAIRS if rules.pairs is None else checked_pairs(map(_option_label, pair) for pair in rules.pairs)
+    pairs = PAIRS if rules.pairs is None else checked_pairs(map(_option_label, pair) for pair in rules.pairs)
     border = None if rules.border is None else _option_label(rules.border)
     return replace(rules, pairs=pairs, border=border)
 
