@@ -3,6 +3,8 @@
 
 import { changed, here } from "./address.js";
 import { fill, h } from "./dom.js";
+import { seamView } from "./photo/seam.js";
+import { photoView } from "./photo/view.js";
 import { forDevice } from "./storage.js";
 import { batchView } from "./views/batch.js";
 import { batchesView } from "./views/batches.js";
@@ -14,6 +16,8 @@ import { failure, heading } from "./widgets.js";
 
 const ROUTES = [
   [/^\/$/, solveView, "#/"],
+  [/^\/photo$/, photoView, "#/photo"],
+  [/^\/photo\/seams\/(\d+-\d+)$/, seamView, "#/photo"],
   [/^\/pieces$/, piecesView, "#/pieces"],
   [/^\/batches$/, batchesView, "#/batches"],
   [/^\/batches\/([\w-]+)$/, batchView, "#/batches"],

@@ -1,0 +1,36 @@
+// Images into canvases and out of them.
+
+import { h } from "../dom.js";
+
+/** A new canvas, on whose context `draw` has drawn. A screen reader passes over it. */
+export function painted(width, height, draw) {
+  const canvas = h("canvas.cutting", { width, height, "aria-hidden": "true" });
+  const context = canvas.getContext("2d");
+  context.imageSmoothingQuality = "high";
+  draw(context);
+  return canvas;
+}
+
+export const pixelsOf = (canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+export const jpegOf = (canvas) => new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.92));
+
+/**
+ * Resolves to a canvas of the image as a viewer shows it, no longer than `longest`, and to the `scale` by which
+ * it was reduced; or to null if this browser cannot decode it.
+ */
+export async function decoded(blob, longest = Infinity) {
+  const image = h("img", { src: URL.createObjectURL(blob) });
+  // An image's own decode() refuses a very large one that can still be drawn.
+  await new Promise((resolve) => (image.onload = image.onerror = resolve));
+  URL.revokeObjectURL(image.src);
+  if (!image.naturalWidth) return null;
+  const scale = Math.min(1, longest / Math.max(image.naturalWidth, image.naturalHeight));
+  const [width, height] = [image.naturalWidth, image.naturalHeight].map((length) => Math.round(length * scale));
+  const canvas = painted(width, height, (context) => {
+    // A JPEG would show black where the image is transparent.
+    context.fillStyle = "#fff";
+    context.fillRect(0, 0, width, height);
+    context.drawImage(image, 0, 0, width, height);
+  });
+  return { canvas, scale };
+}

@@ -1,0 +1,137 @@
+// Moving a card's corners on the photograph.
+
+import { fill, h } from "../dom.js";
+import { painted } from "./canvas.js";
+import { openDialog } from "./dialog.js";
+import { isConvex } from "./perspective.js";
+
+const CORNERS = ["Top left", "Top right", "Bottom right", "Bottom left"];
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const STAGE_PIXELS = 900;
+// The stage shows this many times the card's own width.
+const ROOM = 1.6;
+// These are shares of the stage: an arrow key's step, and the margin that a corner may not be left in.
+const STEP = 1 / 300;
+const MARGIN = 0.04;
+
+/** The card is cut again as its corners move. Only "Done" keeps them. */
+export function moveCorners(card, { reading, cuttings, changed, signal }) {
+  const { whole } = cuttings;
+  const before = reading.corners[card];
+  const everything = frameAround([[0, 0], [whole.width, whole.height]], 1.15);
+  let frame = frameAround(before, ROOM);
+
+  const [backdrop, preview] = [h("div.backdrop"), h("div")];
+  const handles = CORNERS.map((name) => h("button.handle", { "aria-label": `${name} corner` }));
+  const stage = h("div.stage", {}, backdrop, handles);
+  const wide = h("input", { type: "checkbox", role: "switch", onchange: reframe });
+
+  function draw() {
+    const corners = reading.corners[card];
+    fill(backdrop, outlined(whole, corners, frame));
+    fill(preview, cuttings.card(card));
+    for (const [at, { style }] of handles.entries()) {
+      [style.left, style.top] = within(frame, corners[at]).map((share) => `${100 * share}%`);
+    }
+  }
+
+  function reframe() {
+    frame = wide.checked ? everything : frameAround(reading.corners[card], ROOM);
+    draw();
+  }
+
+  /** Moves one corner of `from`, or all of them if `which` is null, by shares of the stage. */
+  function move(from, which, shift) {
+    const corners = from.map((point, at) =>
+      (which ?? at) === at ? point.map((value, axis) => value + shift[axis] * frame.size) : point,
+    );
+    if (!isConvex(corners) || !inside(everything, corners, 0)) return;
+    reading.corners[card] = corners;
+    draw();
+  }
+
+  const keepInView = () => inside(frame, reading.corners[card], MARGIN) || reframe();
+
+  for (const [which, handle] of handles.entries()) {
+    handle.onkeydown = (event) => {
+      if (!ARROWS[event.key]) return;
+      event.preventDefault();
+      const step = event.shiftKey ? 10 * STEP : STEP;
+      move(reading.corners[card], which, ARROWS[event.key].map((sign) => sign * step));
+      keepInView();
+    };
+  }
+  for (const [which, element] of [...handles.entries(), [null, backdrop]]) {
+    // A corner moves as far as the pointer does, and not to it, so a finger need not cover the corner.
+    element.onpointerdown = (down) => {
+      const from = reading.corners[card];
+      element.setPointerCapture(down.pointerId);
+      element.onpointermove = ({ clientX, clientY }) =>
+        move(from, which, [clientX - down.clientX, clientY - down.clientY].map((far) => far / stage.clientWidth));
+    };
+    element.onlostpointercapture = () => {
+      element.onpointermove = null;
+      keepInView();
+    };
+  }
+
+  draw();
+  const dialog = openDialog(
+    `Corners of card ${card + 1}`,
+    signal,
+    stage,
+    h(
+      "div.in-question.small",
+      {},
+      preview,
+      h(
+        "div",
+        {},
+        h("p.quiet", {}, "Drag each ring to a corner, or use the arrow keys. Drag elsewhere to move all four."),
+        h("label.switch", {}, wide, "Whole photo"),
+      ),
+    ),
+    h(
+      "div.row.fill",
+      {},
+      h("button.button.primary", { onclick: () => dialog.close("done") }, "Done"),
+      h("button.button", { onclick: () => dialog.close() }, "Cancel"),
+    ),
+  );
+  dialog.addEventListener("close", () => {
+    if (dialog.returnValue !== "done") reading.corners[card] = before;
+    if (String(reading.corners[card]) === String(before)) return;
+    reading.recut = [...new Set([...reading.recut, card])].sort();
+    changed();
+  });
+}
+
+/** A frame is the square of the photograph that the stage shows. */
+function frameAround(points, room) {
+  const spans = [0, 1].map((axis) => {
+    const values = points.map((point) => point[axis]);
+    return [Math.min(...values), Math.max(...values)];
+  });
+  const size = room * Math.max(...spans.map(([low, high]) => high - low));
+  return { origin: spans.map(([low, high]) => (low + high - size) / 2), size };
+}
+
+const within = ({ origin, size }, point) => point.map((value, axis) => (value - origin[axis]) / size);
+const inside = (frame, points, margin) =>
+  points.flatMap((point) => within(frame, point)).every((share) => share >= margin && share <= 1 - margin);
+
+function outlined(whole, corners, { origin, size }) {
+  return painted(STAGE_PIXELS, STAGE_PIXELS, (context) => {
+    context.scale(STAGE_PIXELS / size, STAGE_PIXELS / size);
+    context.translate(-origin[0], -origin[1]);
+    context.drawImage(whole, 0, 0);
+    for (const corner of corners) context.lineTo(...corner);
+    context.closePath();
+    // A light line on a dark one shows on any card and any table.
+    for (const [colour, width] of [["#14171e", 8], ["#fff", 3]]) {
+      context.strokeStyle = colour;
+      context.lineWidth = (width * size) / STAGE_PIXELS;
+      context.stroke();
+    }
+  });
+}
