@@ -1,11 +1,13 @@
 """Steps that a visitor takes on the web page."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=alert(1)>&amp;\"'"
+TRACK = "Am I on the right track?"
 
 
 def button(page, name):
@@ -20,11 +22,38 @@ def heading(page, name):
     return page.get_by_role("heading", name=name, exact=True)
 
 
-def solve(page, given, address="/"):
+def solve(page, given, address="/", by="Solve"):
     """Pastes text, or anything else as JSON."""
     page.goto(address)
     page.get_by_label("Puzzle input").fill(given if isinstance(given, str) else json.dumps(given))
-    button(page, "Solve").click()
+    button(page, by).click()
+
+
+def click_in(page, pieces):
+    """Takes pieces such as "aBcD", where a small letter is a head and a capital a tail."""
+    for letter in "".join(pieces):
+        button(page, f"{letter.upper()}/{'head' if letter.islower() else 'tail'}").click()
+
+
+def without_spoilers(page):
+    page.goto("/")
+    page.get_by_role("switch", name="No spoilers").check()
+
+
+def cell(page, row, col):
+    """A cell of the board on which cards are laid."""
+    return page.get_by_role("button", name=f"Row {row}, column {col}.")
+
+
+def lay(page, piece, row, col, turns=0):
+    page.get_by_role("button", name=re.compile(f"^Piece {piece}(:|$)")).tap()
+    cell(page, row, col).tap()
+    for _ in range(turns):
+        button(page, "Turn").tap()
+
+
+def verdict(page):
+    return page.get_by_role("region", name="Your cards").locator(".notice")
 
 
 def expect_counts(page, solutions, distinct):

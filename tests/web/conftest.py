@@ -6,6 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=15_000)
 
+SCREENS = {"desktop": {"width": 1024, "height": 768}, "phone": {"width": 360, "height": 740}}
+
 
 @pytest.fixture(scope="module")
 def window(embedded):
@@ -16,7 +18,7 @@ def window(embedded):
         give_up("the page's tests need Chromium, and there is none on PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
-        yield browser.new_page(base_url=embedded.url, reduced_motion="reduce")
+        yield browser.new_page(base_url=embedded.url, reduced_motion="reduce", has_touch=True)
 
 
 @pytest.fixture
@@ -33,7 +35,7 @@ def page(window, tolerated):
         "console": lambda message: message.type == "error" and errors.append(message.text),
         "pageerror": lambda error: errors.append(error.stack),
     }
-    window.set_viewport_size({"width": 1024, "height": 768})
+    window.set_viewport_size(SCREENS["desktop"])
     for event, listener in listeners.items():
         window.on(event, listener)
     yield window
@@ -42,3 +44,11 @@ def page(window, tolerated):
     for event, listener in listeners.items():
         window.remove_listener(event, listener)
     assert [error for error in errors if not any(text in error for text in tolerated)] == []
+
+
+@pytest.fixture(params=SCREENS)
+def screen(request, page):
+    """Runs a test at each size. What it leaves showing must not make the page scroll sideways."""
+    page.set_viewport_size(SCREENS[request.param])
+    yield request.param
+    assert page.evaluate("document.documentElement.scrollWidth") <= SCREENS[request.param]["width"]

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 from sqlalchemy import text
 
@@ -13,6 +14,7 @@ from tests.harness.page import (
     link,
     picture,
     solve,
+    without_spoilers,
 )
 from tests.harness.puzzles import SAMPLE_IN, SAMPLE_OUT, cases, named
 
@@ -157,3 +159,28 @@ def test_a_failed_job_says_why(page, start_service):
     page.goto(f"{service.url}/#/jobs/{job['id']}")
     expect(heading(page, "The job failed")).to_be_visible()
     expect(page.get_by_text("Its worker died")).to_be_visible()
+
+
+@pytest.mark.usefixtures("screen")
+def test_one_piece_is_not_called_pieces(page):
+    without_spoilers(page)
+    solve(page, "a b c d")
+    expect(heading(page, "0 of 1 piece showing")).to_be_visible()
+    page.get_by_text("The puzzle as it was read").click()
+    expect(page.get_by_text("A 1 × 1 board of 1 piece, which may turn.")).to_be_visible()
+    assert "1 pieces" not in page.content()
+
+
+def test_a_wide_board_keeps_a_readable_size_and_can_be_fitted_to_a_phone(page, screen):
+    page.goto("/")
+    page.get_by_role("button", name="MacMahon").click()
+    button(page, "Solve").click()
+    image = page.get_by_alt_text("Solution 1 of")
+    if screen == "phone":
+        button(page, "Fit the whole board").click()
+        assert image.bounding_box()["width"] <= 360
+        button(page, "Enlarge the board").click()
+    else:
+        expect(image).to_be_visible()
+        expect(button(page, "Fit the whole board")).to_be_hidden()
+    assert image.bounding_box()["width"] >= 6 * 100

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness.page import MARKUP, button, expect_counts, heading, link, picture, solve
+from tests.harness.page import MARKUP, button, click_in, expect_counts, heading, link, picture, solve
 from tests.harness.puzzles import CASES
 
 PLANES = (CASES / "typed/planes-words.txt").read_text()
@@ -86,7 +86,7 @@ def test_an_error_points_at_its_line_and_the_mended_text_is_what_is_sent(page, t
     path = CASES / "refused/unknown-label-line-14.txt"
     line = path.read_text().splitlines()[13]
     page.goto("/")
-    page.locator("input[type=file]").set_input_files(path)
+    page.get_by_role("region", name="Input").locator("input[type=file]").set_input_files(path)
     expect(page.get_by_label("Puzzle input")).not_to_be_empty()
     button(page, "Solve").click()
     expect(page.locator(".faults")).to_contain_text("Line 14")
@@ -104,7 +104,7 @@ def test_a_file_past_the_limit_is_refused_with_the_reason(page, start_service, t
     path = tmp_path / "large.txt"
     path.write_text(PLANES * 100_000)
     page.goto(start_service(max_body_bytes=10_000).url)
-    page.locator("input[type=file]").set_input_files(path)
+    page.get_by_role("region", name="Input").locator("input[type=file]").set_input_files(path)
     expect(page.get_by_placeholder("Too large to show")).to_be_visible()
     button(page, "Solve").click()
     expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("large")
@@ -176,3 +176,23 @@ def test_picking_an_example_clears_the_saved_options(page):
     expect_counts(page, "4", "2")
     link(page, "Solve").click()
     expect(page.get_by_label("Rows")).to_have_value("")
+
+
+@pytest.mark.usefixtures("screen")
+def test_a_tap_too_many_overwrites_nothing(page):
+    page.goto("/#/pieces")
+    page.get_by_label("Rows").select_option("1")
+    page.get_by_label("Columns").select_option("2")
+    click_in(page, ["aaaa", "bbbb"])
+    button(page, "D/tail").click(force=True)
+    expect(button(page, "Piece 2: B/head, B/head, B/head, B/head")).to_be_visible()
+
+    page.get_by_role("button", name="Piece 1: ").click()
+    click_in(page, ["cccc"])
+    button(page, "D/tail").click(force=True)
+    expect(button(page, "Piece 1: C/head, C/head, C/head, C/head")).to_be_visible()
+    expect(button(page, "Piece 2: B/head, B/head, B/head, B/head")).to_be_visible()
+
+    page.get_by_label("Columns").select_option("3")
+    click_in(page, ["d"])
+    expect(button(page, "Piece 3: D/head, empty, empty, empty")).to_be_visible()

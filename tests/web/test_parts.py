@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from edgematch import Puzzle
 from edgematch._write.svg.board import BLANK_PIECE, on_side
-from edgematch._write.svg.edges import COLOURS, half_shape
+from edgematch._write.svg.edges import COLOURS, edge_drawings, half_shape
 from edgematch_service import web
 
 PARTS = Path(web.__file__).with_name("parts.svg")
@@ -16,6 +17,8 @@ def parts():
         "<!-- Written by tests/web/test_parts.py. -->",
         f'<g id="piece">{BLANK_PIECE}</g>',
     ]
+    special = edge_drawings(Puzzle([["border", "wild"] * 2], border="border", wild="wild"))
+    lines += [f'<g id="{label}">{on_side(0, drawing)}</g>' for label, drawing in special.items()]
     for look in range(LOOKS):
         names = " ".join(COLOURS[look][1]) if look < len(COLOURS) else ""
         halves = "".join(on_side(0, half_shape(look, hollow=hollow)) for hollow in (False, True))

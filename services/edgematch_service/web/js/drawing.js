@@ -1,5 +1,5 @@
-// Pieces that are not part of a solution yet. Every shape and colour comes from parts.svg, which is the
-// output of the server's own picture writer, so this file only puts them in place.
+// Pieces that the page draws itself. Every shape and colour comes from parts.svg, which is the output of the
+// server's own picture writer, so this file only puts them in place.
 
 const NAMESPACE = "http://www.w3.org/2000/svg";
 
@@ -7,13 +7,16 @@ const source = await (await fetch("static/parts.svg")).text();
 const parts = new DOMParser().parseFromString(source, "image/svg+xml");
 const looks = [...parts.querySelectorAll("[data-names]")];
 
+const namesOf = (look) => look.dataset.names.split(" ");
+
 export const MAX_PICTURES = looks.length;
+export const WILD_EDGE = [parts.getElementById("wild"), 0];
 
 /** A look for each picture, by the writer's rule: one that is named after a colour gets that colour. */
 export function looksFor(pictures) {
   const chosen = pictures.map(() => null);
   for (const look of looks) {
-    const names = look.dataset.names.split(" ");
+    const names = namesOf(look);
     const named = (picture) =>
       picture
         .toLowerCase()
@@ -23,7 +26,32 @@ export function looksFor(pictures) {
     if (at >= 0) chosen[at] = look;
   }
   const free = looks.filter((look) => !chosen.includes(look));
-  return chosen.map((look) => look ?? free.shift());
+  return chosen.map((look, place) => look ?? free.shift() ?? looks[place % looks.length]);
+}
+
+/** The [look, half] of each label of a stored puzzle, as the writer chooses them. */
+export function edgesFor({ pieces, pairs, border, wild }) {
+  const labels = new Set(pieces.flatMap((piece) => piece.edges));
+  const taken = new Set([...pairs.flat(), border, wild]);
+  const pictures = [
+    ...pairs.filter((pair) => pair.some((label) => labels.has(label))),
+    ...[...labels].sort().flatMap((label) => (taken.has(label) ? [] : [[label]])),
+  ];
+  const names = pictures.map(([first]) => first);
+  const colours = names.map((name) => looks.flatMap(namesOf).find((each) => each[0] === name.toLowerCase()));
+  const chosen = looksFor(colours.every(Boolean) ? colours : names);
+  return new Map([
+    ...(border === null ? [] : [[border, borderEdge(border)]]),
+    ...pictures.flatMap((picture, at) => picture.map((label, half) => [label, [chosen[at], half]])),
+    [wild, WILD_EDGE],
+  ]);
+}
+
+function borderEdge(label) {
+  const border = parts.getElementById("border").cloneNode(true);
+  const named = looks.find((look) => namesOf(look).includes(label.toLowerCase()));
+  if (named) border.querySelector("path").setAttribute("fill", named.querySelector("path").getAttribute("fill"));
+  return [border, 0];
 }
 
 /** `edges` holds a [look, half] or null for each side. */

@@ -16,6 +16,7 @@ clockwise from the top:
   A b C d
   B a D c
 
+A lost card is ? ? ? ?
 CSV, JSON and judge
 text work too.`;
 
@@ -65,6 +66,7 @@ export function sourceBox(onChange) {
     element: h("div.source", {}, h("div.gutter", {}, gutter), text),
     caption,
     body: () => file ?? text.value,
+    text: () => text.value,
     lines: async () => (text.value || (file ? await textOf(file) : "")).split(/\r\n?|\n/),
 
     setText(value) {

@@ -20,6 +20,15 @@ export function linkButton(id, text, href, kind = "") {
   return h(`a.button${kind}`, { id, ...(href ? { href } : disabled) }, text);
 }
 
+/** Links that set one parameter of the address. `choices` maps its values to their text; `also` changes others. */
+export function segmented(name, choices, current, also) {
+  const links = Object.entries(choices).map(([value, text]) => {
+    const href = changed({ ...also, [name]: value });
+    return h("a", { id: `${name}-${value}`, href, "aria-current": String(value === current) }, text);
+  });
+  return h("div.segmented", {}, links);
+}
+
 export const failure = (error) => h("p.notice.bad", { role: "alert" }, sentence(error.message));
 export const waiting = (text) => h("p.waiting", { role: "status" }, text);
 export const empty = (title, ...advice) => h("div.empty", {}, h("h2", {}, title), h("p.quiet", {}, advice));

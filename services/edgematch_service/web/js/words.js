@@ -9,16 +9,31 @@ export const STATES = {
   failed: "Failed",
   cancelled: "Cancelled",
 };
-export const LIMITS = { time_limit: "its time limit", max_solutions: "its limit on solutions", storage_limit: "the server's limit on storage" };
+export const LIMITS = {
+  time_limit: "its time limit",
+  max_solutions: "its limit on solutions",
+  storage_limit: "the server's limit on storage",
+};
+export const TRACK = "Am I on the right track?";
+const SECONDS_IN = { year: 31_557_600, day: 86_400, hour: 3600, minute: 60 };
 
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${Number(count) === 1 ? "" : "s"}`;
+export const outOf = (part, count, noun) => `${number(part)} of ${counted(count, noun)}`;
+export const cellName = (cell, cols) => `row ${Math.floor(cell / cols) + 1}, column ${(cell % cols) + 1}`;
 export const boardSize = ({ rows, cols }) => `${rows} × ${cols}`;
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function moment(time) {
   const text = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
   return text.replace(/ (?=[AP]M$)/, "\u00a0");
+}
+
+/** An estimate, in the largest unit of which there are two. */
+export function roughly(seconds) {
+  if (seconds > 1e6 * SECONDS_IN.year) return "over a million years";
+  const [unit, length] = Object.entries(SECONDS_IN).find(([, each]) => seconds >= 2 * each) ?? ["second", 1];
+  return `about ${counted(Math.ceil(Number((seconds / length).toPrecision(2))) || 1, unit)}`;
 }
 
 /** One of a search's counts, which is only a lower bound if the search was stopped. */

@@ -1,49 +1,67 @@
-// What a search found, for a job or a stored puzzle: the counts, and a solution or the likely typos.
+// What a search found, for a job or a stored puzzle: the counts, and a solution or what to try without one.
 
+import { cardsOf } from "../cards.js";
 import { h } from "../dom.js";
-import { badge, empty, table } from "../widgets.js";
-import { LIMITS, SIDES, boardSize, tally } from "../words.js";
+import { ownCards } from "../photo/own.js";
+import { withIds } from "../rules.js";
+import { badge, empty, segmented, table } from "../widgets.js";
+import { LIMITS, SIDES, TRACK, boardSize, counted, tally } from "../words.js";
+import { bestPanel } from "./best.js";
 import { fixesPanel } from "./fixes.js";
+import { lostOffer, lostPanel } from "./lost.js";
+import { progressMeter, searchLonger } from "./progress.js";
 import { solutionPanel } from "./solution.js";
+import { trackPanel } from "./track.js";
 
 const PIECE_COLUMNS = { Piece: "td", ...Object.fromEntries(SIDES.map((side) => [side, "td"])) };
 
-export async function answer(puzzleId, problem, search, view, downloads = null) {
-  const pieces = problem.pieces.map((piece, at) =>
-    piece.edges ? piece : { id: String(at + 1), edges: piece },
-  );
-  let main = h(
-    "div.card",
-    {},
-    empty("No answer yet", "No search has found a solution, or shown that there is none."),
-  );
-  let controls = null;
-  const fixed = problem.fixed?.length ?? 0;
-  if (search.outcome === "solved")
-    [main, controls] = await solutionPanel(puzzleId, { size: pieces.length, fixed }, search, view);
-  if (search.outcome === "unsolvable") main = fixesPanel(puzzleId, { ...problem, pieces }, view);
-  return h(
-    "div.columns.answer",
-    {},
-    main,
-    h("div.stack", {}, controls, counts(search, fixed), asRead(problem, pieces), downloads),
-  );
+/** For each outcome, the values of the address's `show`. */
+const TABS = {
+  solved: { "": "Solution", track: TRACK },
+  unsolvable: { "": "What to try", best: "Best board" },
+  unknown: { "": "Search", track: "Right track?", best: "Best board" },
+};
+
+/** `search` is the job or the stored puzzle. Each panel gets all that is known of the puzzle as one object. */
+export async function answer(id, given, search, view, downloads = null) {
+  const [problem, own] = [withIds(given), await ownCards(id)];
+  const puzzle = { id, problem, search, own, cards: cardsOf(problem, own) };
+  const tabs = TABS[search.outcome ?? "unknown"];
+  const tab = Object.hasOwn(tabs, view.params.show) ? view.params.show : "";
+  const bar = segmented("show", tabs, tab, { hint: null });
+  bar.classList.add("tabs");
+  if (tab === "track") return h("div.stack", {}, bar, trackPanel(puzzle, view));
+
+  const [lost, [main, controls]] = await Promise.all([
+    search.outcome === "solved" && lostPanel(puzzle, view),
+    tab === "best" ? bestPanel(puzzle, view) : mainPanel(puzzle, view),
+  ]);
+  const aside = [controls, counts(puzzle, view), lostOffer(puzzle, view), asRead(puzzle), downloads];
+  return h("div.stack", {}, bar, lost, h("div.columns.answer", {}, main, h("div.stack", {}, aside)));
 }
 
-function counts(search, fixed) {
+function mainPanel(puzzle, view) {
+  if (puzzle.search.outcome === "solved") return solutionPanel(puzzle, view);
+  if (puzzle.search.outcome === "unsolvable") return [fixesPanel(puzzle, view)];
+  const nothing = empty("No answer yet", "No search has found a solution, or shown that there is none.");
+  return [h("div.card", {}, nothing)];
+}
+
+function counts({ problem, search }, { signal }) {
   const figure = (title, key) => h("div", {}, h("dt", {}, title), h("dd", {}, tally(search, key)));
   let remark = "Turning the whole board gives no new solution. Distinct ones also look different.";
-  if (fixed) remark = "Each has the fixed pieces in their cells. Distinct ones also look different.";
-  if (search.outcome === "unsolvable") remark = "The search ran to its end: these pieces cannot all fit.";
-  if (search.stopped_by) {
-    remark = `The search stopped at ${LIMITS[search.stopped_by]}, so there may be more. Raise it under Options, or in the JSON if that sets it, and solve again.`;
-  }
+  if (problem.fixed) remark = "Each has every fixed piece in its cell. Distinct ones also look different.";
+  if (search.outcome === "unsolvable") remark = "The search ran to its end: no board has every edge fitting.";
+  if (search.stopped_by) remark = `The search stopped at ${LIMITS[search.stopped_by]}, so there may be more.`;
+  if (!search.outcome) remark = "No search of this puzzle has finished.";
   return h(
     "section.card.stack",
     { "aria-label": "Counts" },
     h("div", {}, badge(search.outcome ?? "unknown")),
     h("dl.figures", {}, figure("Solutions", "solution_count"), figure("Distinct", "distinct_count")),
     h("p.quiet", {}, remark),
+    search.progress && progressMeter(search.progress),
+    !search.complete && searchLonger(problem, search, signal),
   );
 }
 
@@ -52,17 +70,18 @@ function fixedPiece({ piece, row, col, turns }) {
   return `piece ${piece} in row ${row}, column ${col}${turn}`;
 }
 
-function asRead(problem, pieces) {
+function asRead({ problem, own }) {
+  const { pieces, pairs } = problem;
+  const fit = pairs.length ? `Pairs: ${pairs.map((pair) => pair.join(" + ")).join(", ")}.` : "Equal labels fit.";
   const rules = [
-    `${boardSize(problem)} pieces, which may ${problem.rotate ? "" : "not "}turn.`,
-    problem.pairs.length
-      ? `Pairs: ${problem.pairs.map((pair) => pair.join(" + ")).join(", ")}.`
-      : "Equal labels fit.",
+    `A ${boardSize(problem)} board of ${counted(pieces.length, "piece")}, which may ${problem.rotate ? "" : "not "}turn.`,
+    own ? "" : fit,
     problem.border === null ? "" : `Border: ${problem.border}.`,
     problem.fixed ? `Fixed: ${problem.fixed.map(fixedPiece).join("; ")}.` : "",
     problem.wild ? `Wild label: ${problem.wild}.` : "",
   ];
-  const rows = pieces.map(({ id, edges }) => [id, ...edges]);
+  const shown = (label) => (own ? h("span.strip", {}, own.half(label) ?? label) : label);
+  const rows = pieces.map(({ id, edges }) => [id, ...edges.map(shown)]);
   return h(
     "details.card",
     {},

@@ -1,63 +1,97 @@
-// For a puzzle with no solution: the single changed edges that would give it one.
+// For a puzzle with no solution: the single changed edges, and the other orders of sides, that would give it one.
 
 import { getJson } from "../api.js";
 import { fill, h } from "../dom.js";
+import { originMender } from "../origin.js";
 import { submit } from "../submit.js";
 import { action, failure, waiting } from "../widgets.js";
-import { SIDES, counted } from "../words.js";
+import { SIDES, counted, sentence } from "../words.js";
 
-export function fixesPanel(puzzleId, problem, { signal }) {
-  const content = h("div.stack", {}, waiting("Looking for a mistyped edge…"));
-  getJson(`/puzzles/${puzzleId}/fixes`, {}, signal).then(
-    (fixes) => fill(content, otherOrders(fixes), fixList(fixes, problem, signal)),
+export function fixesPanel(puzzle, { signal }) {
+  const { id, problem, own } = puzzle;
+  const orders = h("section.card.stack");
+  const content = h("div.stack", {}, waiting(`Looking for a ${slip(own)} edge…`));
+  getJson(`/puzzles/${id}/fixes`, {}, signal).then(
+    (fixes) => {
+      if (!own && fixes.sides.length) fill(orders, otherOrders(fixes.sides, problem, signal));
+      fill(content, fixList(fixes, puzzle, signal));
+    },
     (error) => fill(content, failure(error)),
   );
-  return h("section.card.stack", {}, h("h2", {}, "Was an edge mistyped?"), content);
+  const typos = h("section.card.stack", {}, h("h2", {}, `Was an edge ${slip(own)}?`), content);
+  return h("div.stack", {}, own && backToReading(), orders, typos);
 }
 
-function otherOrders({ sides }) {
-  const advice = "If so, give that as the order of sides under Options.";
-  return (
-    sides.length > 0 &&
-    h("p.quiet", {}, `The labels may not be clockwise from the top, but in the order ${sides.join(" or ")}. ${advice}`)
+const slip = (own) => (own ? "misread" : "mistyped");
+
+function backToReading() {
+  return h(
+    "section.card.stack",
+    {},
+    h("h2", {}, "Was the photograph read right?"),
+    h("p.quiet", {}, "One edge in the wrong group is enough to leave no solution."),
+    h("div", {}, h("a.button.primary", { href: "#/photo" }, "Check the reading")),
   );
 }
 
-function fixList({ items, complete }, problem, signal) {
+function otherOrders(orders, problem, signal) {
+  const outlet = h("div");
+  const buttons = orders.map((sides) => {
+    const words = [...sides].map((letter) => SIDES["TRBL".indexOf(letter)]).join(", ");
+    const note = `Read the labels as ${words} (${sides}). The true order may be a turn or a mirror image of that.`;
+    const solve = () => submit(JSON.stringify({ ...problem, sides }), { note, signal });
+    return h("button.button", { onclick: action(outlet, solve) }, sentence(words));
+  });
+  return [
+    h("h2", {}, "Are the sides in another order?"),
+    h("p.quiet", {}, "If a piece's labels do not run clockwise from the top, solve with them read as:"),
+    h("div.row", {}, buttons),
+    outlet,
+  ];
+}
+
+function fixList({ items, complete }, puzzle, signal) {
   if (!items.length) {
     const verdict = complete
       ? "No change of a single edge gives a solution."
       : "No change of a single edge was found in the time allowed.";
-    return h("p.quiet", {}, `${verdict} Check the pieces and the pairs as they were read.`);
+    return h("p.quiet", {}, verdict, !puzzle.own && " Check the pieces and the pairs as they were read.");
   }
   const outlet = h("div");
   const rows = items.map((fix) => {
-    const change = `piece ${fix.piece}, ${fix.side} edge, from ${fix.from} to ${fix.to}`;
-    const apply = () => submit(JSON.stringify(mended(problem, fix)), { note: `Changed ${change}.`, signal });
-    return h(
-      "li",
-      {},
-      h("span", {}, h("strong", {}, `Piece ${fix.piece}`), `, ${fix.side} edge`),
-      h("span.change", {}, h("del", {}, fix.from), " → ", h("ins", {}, fix.to)),
-      h("button.button", { "aria-label": `Apply: ${change}`, onclick: action(outlet, apply) }, "Apply"),
-    );
+    const labels = puzzle.own ? "" : `, from ${fix.from} to ${fix.to}`;
+    const change = `piece ${fix.piece}, ${fix.side} edge${labels}`;
+    const onclick = action(outlet, () => apply(puzzle, fix, `Changed ${change}.`, signal));
+    const button = h("button.button", { "aria-label": `Apply: ${change}`, onclick }, "Apply");
+    return h("li", {}, shownFix(puzzle, fix), button);
   });
   const found = `${complete ? "" : "At least "}${counted(items.length, "change")} of one edge would give a solution`;
+  const advice =
+    items.length > 1
+      ? ", the likeliest first. Hold each against the real piece, and apply the one that is right."
+      : ". Hold it against the real piece, and apply it if it is right.";
+  return [h("p.quiet", {}, found, advice), outlet, h("ol.fixes", {}, rows)];
+}
+
+function shownFix({ own, cards }, fix) {
+  const where = h("span", {}, h("strong", {}, `Piece ${fix.piece}`), `, ${fix.side} edge`);
+  if (!own) return [where, h("span.change", {}, h("del", {}, fix.from), " → ", h("ins", {}, fix.to))];
+  const [from, to] = [own.edge(fix.piece, fix.side), own.half(fix.to) ?? "a half that no card shows"];
   return [
-    h(
-      "p.quiet",
-      {},
-      `${found}, the likeliest first. Hold each against the real piece, and apply the one that is right.`,
-    ),
-    outlet,
-    h("ol.fixes", {}, rows),
+    h("span.pictured", {}, cards.card(fix.piece), where),
+    h("span.change.pictured", {}, h("span.strip", {}, from), "→", h("span.strip", {}, to)),
   ];
 }
 
-function mended(problem, fix) {
+async function apply({ id: puzzleId, problem, own }, fix, note, signal) {
   const pieces = problem.pieces.map(({ id, edges }) => ({
     id,
     edges: id === fix.piece ? edges.with(SIDES.indexOf(fix.side), fix.to) : edges,
   }));
-  return { ...problem, pieces };
+  if (own) return own.solveChanged({ ...problem, pieces }, note, signal);
+  const [before, after] = [problem.pieces, pieces].map((list) => list.map(({ edges }) => edges));
+  const mendOrigin = originMender(puzzleId, before, after);
+  const reminder = mendOrigin ? "" : " Your input is as it was: make the same change there.";
+  await submit(JSON.stringify({ ...problem, pieces }), { note: note + reminder, signal });
+  mendOrigin?.();
 }

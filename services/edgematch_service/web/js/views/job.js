@@ -1,28 +1,27 @@
 // One job: its wait, then its answer.
 
 import { getJson, watch } from "../api.js";
-import { announce, fill, h, refresh } from "../dom.js";
-import { cancel, submissionNote } from "../submit.js";
-import { action, downloadButtons, empty, heading, waiting } from "../widgets.js";
+import { announce, fill, h } from "../dom.js";
+import { cancel, finished, submissionNote } from "../submit.js";
+import { action, downloadButtons, empty, heading } from "../widgets.js";
 import { OUTCOMES, STATES, sentence } from "../words.js";
 import { answer } from "./answer.js";
-
-const finished = (job) => job.state !== "queued" && job.state !== "running";
+import { searchLonger, searching } from "./progress.js";
 
 export async function jobView(view) {
   const { id, signal, follow } = view;
   const job = await getJson(`/jobs/${id}`, {}, signal);
-  const [status, outlet] = [h("div"), h("div")];
+  const [status, outlet] = [searching(), h("div")];
   const stop = h(
     "button.button.danger",
     { onclick: action(outlet, () => cancel(job.batch_id, signal)) },
     "Cancel batch",
   );
-  const content = h("div", {}, h("div.card.empty", {}, status, stop, outlet));
+  const content = h("div", {}, h("div.card.empty", {}, status.element, stop, outlet));
 
   async function show(latest) {
     if (!finished(latest)) {
-      refresh(status, waiting(latest.state === "queued" ? "Waiting for a worker…" : "Searching…"));
+      status.show(latest);
       return;
     }
     fill(content, await ending(latest, view));
@@ -38,10 +37,20 @@ export async function jobView(view) {
 
 async function ending(job, view) {
   if (job.state === "failed") return h("div.card", {}, empty("The job failed", sentence(job.error)));
-  if (job.state === "cancelled")
-    return h("div.card", {}, empty("Cancelled", "The search was stopped before it had an answer."));
+  if (job.state === "cancelled") return cancelled(job, view);
   const { puzzle } = await getJson(`/jobs/${job.id}/result`, { solutions: 0 }, view.signal);
   return answer(job.puzzle_id, puzzle, job, view, downloads(job, view));
+}
+
+async function cancelled(job, { signal }) {
+  const stored = await getJson(`/puzzles/${job.puzzle_id}`, {}, signal);
+  return h(
+    "div.card.empty",
+    {},
+    h("h2", {}, "Cancelled"),
+    h("p.quiet", {}, "The search was stopped before it had an answer. It can go on from there."),
+    searchLonger({ ...stored.puzzle, name: job.name }, stored, signal),
+  );
 }
 
 function downloads(job, { signal }) {

@@ -2,10 +2,10 @@
 
 import { announce, fill, h } from "../dom.js";
 import * as drafts from "../draft.js";
-import { MAX_PICTURES, drawHalf, drawPicture, drawPiece, looksFor } from "../drawing.js";
+import { MAX_PICTURES, WILD_EDGE, drawHalf, drawPicture, drawPiece, looksFor } from "../drawing.js";
 import { submit } from "../submit.js";
 import { action, choice, heading } from "../widgets.js";
-import { SIDES } from "../words.js";
+import { SIDES, TRACK } from "../words.js";
 
 const LENGTHS = Object.fromEntries([1, 2, 3, 4, 5, 6].map((length) => [length, length]));
 
@@ -16,21 +16,22 @@ export function piecesView({ signal }) {
   // Typing must not replace the field that is being typed in, so the names are rebuilt only on request.
   function edit(change, { names = false } = {}) {
     change();
-    draft.at = Math.min(draft.at, 4 * draft.rows * draft.cols - 1);
+    drafts.settlePlace(draft);
     drafts.saveDraft(draft);
     const looks = looksFor(draft.pictures);
     if (names) fill(naming, nameFields(draft, edit));
     for (const [picture, emblem] of naming.querySelectorAll(".emblem").entries()) {
       fill(emblem, drawPicture(looks[picture]));
     }
-    fill(bench, pieceInHand(draft, looks, edit), palette(draft, looks, edit));
+    const choices = h("div.stack", {}, palette(draft, looks, edit), lostButton(draft, edit));
+    fill(bench, pieceInHand(draft, looks, edit), choices);
     fill(board, allPieces(draft, looks, edit));
     fill(outlet);
   }
   edit(() => {}, { names: true });
 
-  const send = () => submit(JSON.stringify(drafts.problemOf(draft)), { signal });
-  const clear = () => confirm("Clear every piece?") && edit(() => Object.assign(draft, { edges: [], at: 0 }));
+  const send = (show) => action(outlet, () => submit(JSON.stringify(drafts.problemOf(draft)), { show, signal }));
+  const clear = () => confirm("Clear every piece?") && edit(() => Object.assign(draft, drafts.noPieces()));
   const step = (title, ...content) => h("section.card.stack", {}, h("h2.step", {}, title), content);
   return [
     heading(
@@ -53,8 +54,9 @@ export function piecesView({ signal }) {
         h(
           "div.row",
           {},
-          h("button.button.primary", { onclick: action(outlet, send) }, "Solve"),
+          h("button.button.primary", { onclick: send() }, "Solve"),
           h("button.button", { onclick: clear }, "Clear"),
+          h("button.button", { onclick: send("track") }, TRACK),
         ),
       ),
     ),
@@ -104,57 +106,84 @@ function nameFields(draft, edit) {
   ];
 }
 
-const drawn = (edges, looks) => drawPiece(edges.map((edge) => edge && [looks[edge[0]], edge[1]]));
+function drawn(draft, number, looks) {
+  if (drafts.isLost(draft, number)) return drawPiece(SIDES.map(() => WILD_EDGE));
+  return drawPiece(drafts.piecesOf(draft)[number].map((edge) => edge && [looks[edge[0]], edge[1]]));
+}
+
 const place = (at) => `Piece ${(at >> 2) + 1}, ${SIDES[at % 4]} edge`;
-const described = (draft, edge) => (edge ? drafts.label(draft, edge) : "empty");
+const goTo = (draft, at) => Object.assign(draft, { at, full: false });
+
+function prompt(draft) {
+  if (draft.full) return "All done. Tap an edge to change it";
+  return drafts.isLost(draft, draft.at >> 2) ? `Piece ${(draft.at >> 2) + 1} is lost` : place(draft.at);
+}
 
 function pieceInHand(draft, looks, edit) {
   const number = draft.at >> 2;
-  const edges = drafts.piecesOf(draft)[number];
-  const sides = SIDES.map((side, offset) => {
-    const [at, edge] = [4 * number + offset, edges[offset]];
+  const sides = drafts.labelsOf(draft)[number].map((label, offset) => {
+    const [at, side] = [4 * number + offset, SIDES[offset]];
     const attributes = {
       id: `side-${side}`,
-      "aria-label": `${place(at)}: ${described(draft, edge)}`,
-      "aria-pressed": String(at === draft.at),
-      onclick: () => edit(() => (draft.at = at)),
+      "aria-label": `${place(at)}: ${label ?? "empty"}`,
+      "aria-pressed": String(at === draft.at && !draft.full),
+      onclick: () => edit(() => goTo(draft, at)),
     };
-    return h(`button.side.${side}`, attributes, h("span", {}, edge ? drafts.label(draft, edge) : "+"));
+    return h(`button.side.${side}`, attributes, h("span", {}, label ?? "+"));
   });
   return h(
     "div.table-top",
     {},
-    h("div.piece.in-hand", {}, drawn(edges, looks), h("b", {}, number + 1), sides),
+    h(
+      "div.piece.in-hand",
+      {},
+      drawn(draft, number, looks),
+      h("b", {}, number + 1),
+      !drafts.isLost(draft, number) && sides,
+    ),
   );
 }
 
 function palette(draft, looks, edit) {
+  const closed = draft.full || drafts.isLost(draft, draft.at >> 2);
   const choose = (edge) => {
-    edit(() => (draft.edges[draft.at++] = edge));
-    announce(`${drafts.label(draft, edge)}. Now: ${place(draft.at)}`);
+    if (closed) return;
+    edit(() => drafts.chooseEdge(draft, edge));
+    announce(`${drafts.label(draft, edge)}. Now: ${prompt(draft)}`);
   };
   const buttons = looks.flatMap((look, picture) =>
     [0, 1].map((half) =>
       h(
         "button.half",
-        { id: `half-${picture}-${half}`, onclick: () => choose([picture, half]) },
+        { id: `half-${picture}-${half}`, "aria-disabled": String(closed), onclick: () => choose([picture, half]) },
         drawHalf(look, half),
         h("span", {}, drafts.label(draft, [picture, half])),
       ),
     ),
   );
-  return h("fieldset", {}, h("legend.overline", {}, place(draft.at)), h("div.palette", {}, buttons));
+  return h("fieldset", {}, h("legend.overline", {}, prompt(draft)), h("div.palette", {}, buttons));
+}
+
+function lostButton(draft, edit) {
+  const number = draft.at >> 2;
+  const onclick = () => {
+    edit(() => drafts.toggleLost(draft));
+    announce(`Now: ${prompt(draft)}`);
+  };
+  const text = `Mark piece ${number + 1} as ${drafts.isLost(draft, number) ? "found" : "lost"}`;
+  return h("button.button", { id: "lost", onclick }, text);
 }
 
 function allPieces(draft, looks, edit) {
-  const pieces = drafts.piecesOf(draft).map((edges, number) => {
+  const pieces = drafts.labelsOf(draft).map((labels, number) => {
+    const shows = drafts.isLost(draft, number) ? "lost" : labels.map((label) => label ?? "empty").join(", ");
     const attributes = {
       id: `piece-${number}`,
-      "aria-label": `Piece ${number + 1}: ${edges.map((edge) => described(draft, edge)).join(", ")}`,
+      "aria-label": `Piece ${number + 1}: ${shows}`,
       "aria-pressed": String(number === draft.at >> 2),
-      onclick: () => edit(() => (draft.at = 4 * number)),
+      onclick: () => edit(() => goTo(draft, 4 * number)),
     };
-    return h("button.piece", attributes, drawn(edges, looks), h("b", {}, number + 1));
+    return h("button.piece", attributes, drawn(draft, number, looks), h("b", {}, number + 1));
   });
   const tray = h("div.table-top.tray", {}, pieces);
   tray.style.setProperty("--cols", draft.cols);

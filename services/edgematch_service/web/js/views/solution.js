@@ -1,46 +1,46 @@
-// One solution, as the server's own picture, with the controls that step through solutions and hints.
+// One solution, as the server's picture or of the user's own cards, with the controls that step through them.
 
 import { changed, wholeNumber } from "../address.js";
 import { getJson, request } from "../api.js";
+import { framed } from "../board.js";
 import { announce, h } from "../dom.js";
 import { slice } from "../paging.js";
-import { forDevice } from "../storage.js";
-import { linkButton, save, table } from "../widgets.js";
+import { linkButton, save, segmented, table } from "../widgets.js";
 import { number, tally } from "../words.js";
+import { hints, piecesShown, withShown } from "./hints.js";
 
 const COLUMNS = { Row: "td", Column: "td", Piece: "td", Turn: "td" };
 
-/** Resolves to the picture and its controls. A hint counts the pieces that show besides the fixed ones. */
-export async function solutionPanel(puzzleId, { size, fixed }, search, { params, signal }) {
+/** Resolves to the picture and its controls. */
+export async function solutionPanel({ id, problem, search, own }, { params, signal }) {
   const distinct = params.distinct === "true";
   const countKey = distinct ? "distinct_count" : "solution_count";
   const position = Math.min(wholeNumber(params.solution) || 1, Number(search[countKey]));
-  const asked = wholeNumber(params.hint) ?? (forDevice.get("no-spoilers") ? 0 : size);
-  const shown = Math.min(fixed + asked, size);
+  const [size, fixed] = [problem.pieces.length, problem.fixed?.length ?? 0];
+  const shown = piecesShown(params, size, fixed);
 
-  const path = `/puzzles/${puzzleId}/solutions`;
+  const path = `/puzzles/${id}/solutions`;
   const { cursor } = await slice(path, { distinct }, position - 1, 1, signal);
   const query = { distinct, cursor, hint: shown - fixed, limit: 1 };
-  const [{ items }, { body }] = await Promise.all([
+  const [{ items }, svg] = await Promise.all([
     getJson(path, query, signal),
-    request(path, { params: { ...query, format: "svg" }, signal }),
+    !own && request(path, { params: { ...query, format: "svg" }, signal }),
   ]);
   const title = `Solution ${number(position)} of ${tally(search, countKey)}`;
-  const description = shown < size ? `${title}, with ${shown} of ${size} pieces showing` : title;
-  const image = await loaded(body, description, signal);
+  const description = withShown(title, shown, size);
+  const picture = own
+    ? own.board(items[0].grid, description)
+    : [framed(id, problem, await loaded(svg.body, description, signal)), downloadLink(svg.body)];
   announce(description);
 
   // The next solution starts covered again, for someone who is taking hints.
   const hint = shown < size ? 0 : null;
   const step = (to) => to >= 1 && to <= search[countKey] && changed({ solution: to, hint });
-  const kind = (text, value) => {
-    const href = changed({ distinct: value || null, solution: null, hint });
-    return h("a", { id: `distinct-${value}`, href, "aria-current": String(value === distinct) }, text);
-  };
+  const kinds = { "": "All solutions", true: "Distinct only" };
   const controls = h(
     "section.card.stack",
     { "aria-label": "Solution" },
-    fixed < size && [hints(shown, size, fixed), h("hr")],
+    hints(shown, size, fixed),
     h("h2", {}, title),
     h(
       "div.row.fill",
@@ -48,40 +48,14 @@ export async function solutionPanel(puzzleId, { size, fixed }, search, { params,
       linkButton("previous", "Previous", step(position - 1)),
       linkButton("next", "Next", step(position + 1)),
     ),
-    h("div.segmented", {}, kind("All solutions", false), kind("Distinct only", true)),
+    segmented("distinct", kinds, distinct ? "true" : "", { solution: null, hint }),
   );
-  const figure = h(
-    "figure.solution",
-    {},
-    image,
-    h(
-      "figcaption",
-      {},
-      h("button.link", { onclick: () => save(body, "solution.svg") }, "Download this picture"),
-    ),
-    h("div.unseen", {}, inWords(items[0])),
-  );
-  return [figure, controls];
+  return [h("figure.solution", {}, picture, inWords(items[0].grid)), controls];
 }
 
-function hints(shown, size, fixed) {
-  const reveal = (count) => count >= fixed && changed({ hint: count - fixed });
-  if (shown === size) return linkButton("reveal", "Cover it, and take hints", reveal(fixed));
-  return [
-    h("h2", {}, `${shown} of ${size} pieces showing`),
-    linkButton(
-      "reveal",
-      shown ? "Reveal the next piece" : "Reveal the first piece",
-      reveal(shown + 1),
-      ".primary",
-    ),
-    h(
-      "div.row.fill",
-      {},
-      linkButton("hide", "Hide one", reveal(shown - 1)),
-      linkButton("all", "Show all", reveal(size)),
-    ),
-  ];
+function downloadLink(svg) {
+  const onclick = () => save(svg, "solution.svg");
+  return h("figcaption", {}, h("button.link", { onclick }, "Download this picture"));
 }
 
 /** Decoded before it is shown, so that stepping does not flicker. */
@@ -92,11 +66,11 @@ async function loaded(svg, alt, signal) {
   return image;
 }
 
-function inWords({ grid }) {
+function inWords(grid) {
   const rows = grid.flatMap((cells, row) =>
     cells.flatMap((cell, col) =>
       cell ? [[row + 1, col + 1, cell.piece, `${90 * cell.turns}° clockwise`]] : [],
     ),
   );
-  return table("Where each piece goes", COLUMNS, rows);
+  return h("div.unseen", {}, table("Where each piece goes", COLUMNS, rows));
 }

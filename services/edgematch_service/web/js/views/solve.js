@@ -3,11 +3,15 @@
 import { fetchPatiently } from "../connection.js";
 import { fill, h } from "../dom.js";
 import { drawPiece, looksFor } from "../drawing.js";
+import { photoStart, takePhoto } from "../photo/start.js";
+import { WILD } from "../rules.js";
 import { sourceBox } from "../source.js";
 import { forTab } from "../storage.js";
 import { submit } from "../submit.js";
+import { hasLostCard } from "../typed.js";
 import { action, choice, failure, field, heading, valuesOf } from "../widgets.js";
-import { sentence } from "../words.js";
+import { TRACK } from "../words.js";
+import { faults } from "./faults.js";
 
 const EXAMPLES = [
   ["planes.txt", "Planes", "Nine cards, one a line"],
@@ -15,20 +19,29 @@ const EXAMPLES = [
   ["judge.txt", "Contest input", "Three problems in judge text"],
   ["macmahon.json", "MacMahon’s squares", "24 pieces and a border, in JSON"],
 ];
-const LONGEST_EXCERPT = 120;
 
 export function solveView({ signal }) {
   const outlet = h("div");
   const source = sourceBox(() => fill(outlet));
   const options = optionsForm();
-  const load = (file) => file && source.setFile(file).catch((error) => fill(outlet, failure(error)));
 
-  const send = () => submit(source.body(), { options: valuesOf(options), signal });
-  const solve = h(
-    "button.button.primary",
-    { onclick: action(outlet, send, (error) => faults(error, source)) },
-    "Solve",
-  );
+  function load(file) {
+    if (!file) return;
+    if (isPhoto(file)) takePhoto(file);
+    else source.setFile(file).catch((error) => fill(outlet, failure(error)));
+  }
+
+  function sender(selector, text, show) {
+    const send = () => {
+      const given = valuesOf(options);
+      if (!given.wild && hasLostCard(source.text())) given.wild = WILD;
+      return submit(source.body(), { options: given, show, signal });
+    };
+    const describe = (error) => faults(error, source, () => button.click());
+    const button = h(selector, { onclick: action(outlet, send, describe) }, text);
+    return button;
+  }
+  const solve = sender("button.button.primary", "Solve");
   source.element.onkeydown = ({ key, ctrlKey, metaKey }) => {
     if (key === "Enter" && (ctrlKey || metaKey)) solve.click();
   };
@@ -58,6 +71,7 @@ export function solveView({ signal }) {
       "Make every edge match",
       "Give it the pieces. It finds every solution, or the typo that explains why there is none.",
     ),
+    photoStart(signal),
     h(
       "div.columns",
       {},
@@ -66,7 +80,7 @@ export function solveView({ signal }) {
         { "aria-label": "Input" },
         source.element,
         outlet,
-        h("div.row", {}, solve, choose, picker, source.caption),
+        h("div.row", {}, solve, sender("button.button", TRACK, "track"), choose, picker, source.caption),
         h("details", { open: anyOption }, h("summary", {}, "Options"), options),
       ),
       h(
@@ -78,6 +92,9 @@ export function solveView({ signal }) {
     ),
   ];
 }
+
+/** Some systems give a phone's HEIC file no type. */
+const isPhoto = (file) => file.type.startsWith("image/") || /\.hei[cf]$/i.test(file.name);
 
 function optionsForm() {
   const saved = forTab.get("options") ?? {};
@@ -120,33 +137,6 @@ function acceptDrops(box, load, signal) {
   onFiles("dragover");
   onFiles("dragleave");
   onFiles("drop", load);
-}
-
-async function faults(error, source) {
-  if (!error.faults?.length) return failure(error);
-  const lines = await source.lines();
-  const numbers = error.faults.map(({ line }) => line).filter(Boolean);
-  source.mark(numbers);
-  if (numbers.length) source.select(numbers[0]);
-  const items = error.faults.map(({ line, problem, message }) =>
-    h(
-      "li",
-      {},
-      line && [
-        h("button.link", { onclick: () => source.select(line) }, `Line ${line}`),
-        problem ? ", " : ": ",
-      ],
-      problem && `${line ? "problem" : "Problem"} ${problem}: `,
-      line || problem ? message : sentence(message),
-      Boolean(lines[line - 1]) && h("code", {}, lines[line - 1].slice(0, LONGEST_EXCERPT)),
-    ),
-  );
-  return h(
-    "div.notice.bad",
-    { role: "alert" },
-    h("strong", {}, "This input could not be read"),
-    h("ul.faults", {}, items),
-  );
 }
 
 function invitation() {
