@@ -6,7 +6,7 @@ QUICK := tests/core tests/smoke
 
 .PHONY: run test test-quick test-lowest test-faults test-compose lint bench
 
-run: .venv/with-nothing
+run: .venv/with-photo
 	$(BIN)/edgematch serve $(if $(PORT),--port $(PORT))
 
 test: .venv/with-test
@@ -41,8 +41,8 @@ $(BIN)/pip:
 # One stamp for each extra in pyproject.toml.
 .venv/with-%: $(SOURCES) | $(BIN)/pip
 	@$(BIN)/python tools/check_python.py
-	@echo 'Installing edgematch and its $(if $(filter nothing,$*),,$* )dependencies into .venv, and compiling the solver. This can take a few minutes.'
-	@$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(if $(filter nothing,$*),,[$*])'
+	@echo 'Installing edgematch and its $* dependencies into .venv, and compiling the solver. This can take a few minutes.'
+	@$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[$*]'
 	@$(BIN)/python tools/check_kernel.py
 	@touch $@
 
@@ -50,6 +50,6 @@ $(BIN)/pip:
 $(LOWEST)/ready: .venv/with-lowest
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --compile-bytecode --quiet --python $(LOWEST) --constraint constraints.txt --editable '.[test]'
-	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct pyproject.toml >$(LOWEST)/versions.txt
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --extra photo pyproject.toml >$(LOWEST)/versions.txt
 	$(BIN)/uv pip install --compile-bytecode --python $(LOWEST) --requirement $(LOWEST)/versions.txt
 	touch $@

@@ -3,8 +3,10 @@
 from edgematch._model.best import Best
 from edgematch._model.errors import Fault, InputError
 from edgematch._model.puzzle import Piece, Problem, Puzzle
+from edgematch._model.reading import Reading
 from edgematch._model.result import Placement, Progress, Result, Solution
 from edgematch._model.rules import Fixed
+from edgematch._photo.read import read_photo
 from edgematch._read.reading import read
 from edgematch._solver.best.find import find_best
 from edgematch._solver.solve import solve
@@ -26,6 +28,7 @@ __all__ = [
     "Problem",
     "Progress",
     "Puzzle",
+    "Reading",
     "Report",
     "Result",
     "Solution",
@@ -35,6 +38,7 @@ __all__ = [
     "find_fixes",
     "generate",
     "read",
+    "read_photo",
     "solve",
     "to_input",
     "to_json",

@@ -7,12 +7,13 @@ from edgematch._model import limits
 from edgematch._model.batch import Batch
 from edgematch._model.best import Goal
 from edgematch._model.board import Board
-from edgematch._model.errors import TooManyProblemsError, quoted
+from edgematch._model.errors import TooLargeError, quoted
 from edgematch._model.kinds import Kinds
 from edgematch._model.puzzle import unpack
 from edgematch._model.result import Outcome, outcome_of, unpacked_boards, variants
 from edgematch._model.rules import Rules
-from edgematch._read.reading import Limits, Options, Reading, read_input
+from edgematch._photo.read import NoPhotoExtraError, open_photo, read_pixels, solved_picture
+from edgematch._read.reading import Input, Limits, Options, read_input
 from edgematch._solver.best.find import check_has_best
 from edgematch._solver.part import Part, Run, Stage, part_of, part_text, whole
 from edgematch._solver.plan import plan_of
@@ -26,6 +27,7 @@ from edgematch._tools.orders import order_note
 from edgematch._write.best import best_json, best_judge, best_summary, best_svg
 from edgematch._write.json import Json, counts_json, json_list, problem_json, result_chunks, solution_json
 from edgematch._write.judge import judge_text, packed_judge_text
+from edgematch._write.reading import reading_json, reading_list
 from edgematch._write.stored import stored_texts
 from edgematch._write.svg.board import svg_text
 
@@ -38,18 +40,19 @@ __all__ = [
     "Effort",
     "Goal",
     "Grade",
+    "Input",
     "Json",
     "Kinds",
     "Limits",
+    "NoPhotoExtraError",
     "Options",
     "Outcome",
     "Part",
-    "Reading",
     "Rules",
     "Run",
     "Search",
     "Stage",
-    "TooManyProblemsError",
+    "TooLargeError",
     "best_json",
     "best_judge",
     "best_summary",
@@ -60,6 +63,7 @@ __all__ = [
     "json_list",
     "judge_text",
     "limits",
+    "open_photo",
     "order_note",
     "outcome_of",
     "overall_grade",
@@ -70,9 +74,13 @@ __all__ = [
     "problem_json",
     "quoted",
     "read_input",
+    "read_pixels",
+    "reading_json",
+    "reading_list",
     "result_chunks",
     "solution_json",
     "solve_listing",
+    "solved_picture",
     "stored_texts",
     "svg_text",
     "unpack",

@@ -35,8 +35,8 @@ class InputError(ValueError):
         return "\n".join(map(str, self.errors))
 
 
-class TooManyProblemsError(InputError):
-    """The input may be sound, but it holds more problems than the caller takes at once."""
+class TooLargeError(InputError):
+    """The input may be sound, but it is more than the caller takes at once."""
 
 
 def quoted(value: object) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from edgematch._model.batch import NO_LIMITS, Batch
 from edgematch._model.checks import checked_text
-from edgematch._model.errors import InputError, TooManyProblemsError
+from edgematch._model.errors import InputError, TooLargeError
 from edgematch._model.limits import MAX_LABEL_LENGTH, MAX_NAME_LENGTH, MAX_PIECES
 from edgematch._model.puzzle import fields_of
 from edgematch._model.rules import Pair, Rules, board_size, check_rules
@@ -38,7 +38,7 @@ class Collector(Findings):
 
     def check_problem_count(self, count: int) -> None:
         if self.max_problems is not None and count > self.max_problems:
-            raise TooManyProblemsError(f"the input holds more than {self.max_problems} problems: split it")
+            raise TooLargeError(f"the input holds more than {self.max_problems} problems: split it")
 
     def check_piece_count(self, count: int) -> None:
         if count > self.max_pieces:
@@ -78,7 +78,7 @@ class Collector(Findings):
 
     def _check_variety(self, count: int, limit: int, what: str) -> None:
         if count > limit and self.max_problems is not None:
-            raise TooManyProblemsError(f"the input holds more than {limit:,} different {what}: split it")
+            raise TooLargeError(f"the input holds more than {limit:,} different {what}: split it")
 
 
 @lru_cache(maxsize=256)

@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from edgematch._model.errors import MAX_FAULTS, Fault, InputError, TooManyProblemsError, quoted
+from edgematch._model.errors import MAX_FAULTS, Fault, InputError, TooLargeError, quoted
 
 MAX_NOTES = 6
 _MAX_NOTE_LENGTH = 300
@@ -29,7 +29,7 @@ class Findings:
 
     def fault_from(self, error: InputError, line: int | None, problem: str | None) -> None:
         """Records a failed check, which knew no place."""
-        if isinstance(error, TooManyProblemsError):
+        if isinstance(error, TooLargeError):
             raise error
         self.fault(str(error), line, problem)
 

@@ -14,13 +14,13 @@ from edgematch._read.recognise import Format, recognise
 from edgematch._read.settle import note_idle_wilds, settle
 from edgematch._read.text import WINDOWS_1252, Cursor, Text
 
-__all__ = ["Limits", "Options", "Reading", "read", "read_input"]
+__all__ = ["Input", "Limits", "Options", "read", "read_input"]
 
 _NO_OPTIONS, _DEFAULT_LIMITS = Options(), Limits()
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Input:
     """`notes` names each guess that reading took, in a few short lines."""
 
     batch: Batch
@@ -54,16 +54,14 @@ def read(
     a piece's labels, such as "TLRB". `fixed` is a list of `Fixed`, or text such as "7@2:3:0,1@1:1".
     `on_note` is told of each guess, such as pairs that were worked out or a title that was skipped.
     """
-    reading = read_input(data, Options(rows, cols, match, pairs, border, rotate, sides, fixed, wild))
+    given = read_input(data, Options(rows, cols, match, pairs, border, rotate, sides, fixed, wild))
     if on_note is not None:
-        for note in reading.notes:
+        for note in given.notes:
             on_note(note)
-    return list(reading.batch)
+    return list(given.batch)
 
 
-def read_input(
-    data: str | bytes, options: Options = _NO_OPTIONS, limits: Limits = _DEFAULT_LIMITS
-) -> Reading:
+def read_input(data: str | bytes, options: Options = _NO_OPTIONS, limits: Limits = _DEFAULT_LIMITS) -> Input:
     found = Collector(limits)
     rules = checked_options(options, found.max_label_length)
     text = Text(data)
@@ -77,7 +75,7 @@ def read_input(
         settle(found, rules)
         note_frame(found.batch, found)
     note_idle_wilds(found)
-    return Reading(found.batch, kind, found.notes, len(found.batch) == 1 and not found.order_is_stated)
+    return Input(found.batch, kind, found.notes, len(found.batch) == 1 and not found.order_is_stated)
 
 
 def _read_problems(text: Text, options: CheckedOptions, found: Collector) -> Format:

@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterator
 
 from edgematch._model.errors import Fault, InputError, quoted
+from edgematch._model.images import image_format
 
 # A reader sees at least this many characters ahead, which is room for the largest problem.
 WINDOW = 1 << 20
@@ -39,8 +40,6 @@ _NOT_TEXT = (
     (b"\x1f\x8b", "compressed with gzip: unpack it first"),
     (b"%PDF-", "a PDF: copy the pieces into a plain text file"),
     (b"{\\rtf", "rich text (RTF): save it as plain text"),
-    (b"\x89PNG", "a picture, not text: type the pieces' labels"),
-    (b"\xff\xd8\xff", "a picture, not text: type the pieces' labels"),
 )
 
 
@@ -153,6 +152,10 @@ def _with_encoding(data: bytes) -> tuple[bytes, str]:
     for start, kind in _NOT_TEXT:
         if data.startswith(start):
             raise InputError(f"the input is {kind}")
+    if image_format(data):
+        raise InputError(
+            "the input is a picture, not text: read it with `edgematch photo` or POST /v1/photos"
+        )
     # Importing the library takes as long as all the rest of `import edgematch`, and ASCII has no need of it.
     if data.isascii() and b"\0" not in data:
         return data, "ascii"

@@ -15,7 +15,7 @@ from edgematch_service.api.errors import documented, handle_errors
 from edgematch_service.api.guards import Guards, require_key
 from edgematch_service.api.methods import CompleteAllow, HeadAsGet
 from edgematch_service.api.prefix import UnderPrefix
-from edgematch_service.api.routes import batches, check, health, jobs, puzzles
+from edgematch_service.api.routes import batches, check, health, jobs, photos, puzzles
 from edgematch_service.api.schemas import ErrorOut
 from edgematch_service.api.strays import refuse_stray_parameters
 
@@ -49,7 +49,7 @@ def create_app(context: Context) -> FastAPI:
 
     keyed = [Depends(require_key)] if context.settings.api_keys else []
     checks = [*keyed, Depends(refuse_stray_parameters)]
-    for router in (batches.router, jobs.router, puzzles.router, check.router):
+    for router in (batches.router, jobs.router, puzzles.router, photos.router, check.router):
         app.include_router(router, prefix="/v1", dependencies=checks, responses=documented(401, 422, 503))
     app.include_router(metrics.router, dependencies=keyed, responses=documented(401, 503))
     app.include_router(health.router)

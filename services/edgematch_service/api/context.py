@@ -28,6 +28,10 @@ class Lane:
     def __init__(self, threads: int) -> None:
         self._limiter = CapacityLimiter(threads)
 
+    @property
+    def waiting(self) -> int:
+        return self._limiter.statistics().tasks_waiting
+
     async def run(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await to_thread.run_sync(partial(function, *args, **kwargs), limiter=self._limiter)
 
@@ -45,6 +49,7 @@ class Context:
     large_inputs: Lane
     downloads: Lane
     searches: Lane
+    photos: Lane
 
     @property
     def settings(self) -> Settings:
@@ -78,6 +83,7 @@ def start_context(runtime: Runtime) -> Context:
         large_inputs=Lane(1),
         downloads=Lane(2),
         searches=Lane(2),
+        photos=Lane(2),
     )
 
 

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from edgematch import Fault, InputError
-from edgematch._engine import TooManyProblemsError
+from edgematch._engine import NoPhotoExtraError, TooLargeError
 from edgematch_service.api.schemas import ErrorOut, FaultOut
 from edgematch_service.errors import KeyReusedError, NotFoundError, QueueFullError, UnavailableError
 
@@ -23,9 +23,10 @@ _MEANINGS = {
     403: "A foreign `Host`, or a write from another site's page.",
     404: "Nothing has this id.",
     409: "The work has not finished (see `Retry-After`), or has no result of the kind asked for.",
-    413: "The body is too large, or holds too many problems.",
+    413: "The body is too large, or holds too many problems or pixels.",
     422: "Bad input: `errors` names places and causes. Nothing was stored.",
-    429: "Too many jobs are waiting. Try again after `Retry-After`.",
+    429: "Too many jobs or photographs are waiting. Try again after `Retry-After`.",
+    501: "The server was installed without `edgematch[photo]`.",
     503: "The database, or for `/readyz` any part, is unavailable. Try again after `Retry-After`.",
 }
 
@@ -47,7 +48,7 @@ def refusal(
 
 
 def handle_errors(app: FastAPI) -> None:
-    known = (HTTPException, RequestValidationError, InputError, ClientDisconnect)
+    known = (HTTPException, RequestValidationError, InputError, NoPhotoExtraError, ClientDisconnect)
     for kind in (*known, NotFoundError, KeyReusedError, QueueFullError, UnavailableError, Exception):
         app.add_exception_handler(kind, _refuse)
 
@@ -68,11 +69,13 @@ async def _refuse(_: Request, error: Exception) -> Response:
             return refusal(404, str(error))
         case QueueFullError():
             return refusal(429, str(error), {"Retry-After": "30"})
+        case NoPhotoExtraError():
+            return refusal(501, str(error))
         case UnavailableError():
             return refusal(503, str(error), {"Retry-After": "2"})
     return refusal(500, "the server met a fault of its own, and has logged it")
 
 
 def _bad_input(error: InputError) -> Response:
-    status = 413 if isinstance(error, TooManyProblemsError) else 422
+    status = 413 if isinstance(error, TooLargeError) else 422
     return refusal(status, str(error.errors[0]), faults=error.errors)

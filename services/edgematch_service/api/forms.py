@@ -11,6 +11,13 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 
 from edgematch import InputError
 
+FILE_SCHEMA = {"type": "string", "format": "binary"}
+# The form, as the OpenAPI document describes a body.
+FORM_CONTENT = {
+    "multipart/form-data": {
+        "schema": {"type": "object", "required": ["file"], "properties": {"file": FILE_SCHEMA}}
+    }
+}
 _ONE_FIELD = "a multipart form must have just the field `file`; options go in the query"
 
 

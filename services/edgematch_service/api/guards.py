@@ -95,7 +95,7 @@ class Guards:
                 received += len(message.get("body", b""))
                 if received <= limit:
                     return message
-            detail = f"the body is larger than {limit:,} bytes; send the problems in several batches"
+            detail = f"the body is larger than {limit:,} bytes; send several batches, or a smaller photograph"
             raise HTTPException(413, detail)
 
         return receive_within_limit

@@ -153,9 +153,29 @@ class ResultsOut(Schema):
     results: list[ResultOut]
 
 
-class FixOut(Schema):
+class EdgeOut(Schema):
     piece: Annotated[str, _example("4")]
     side: Literal["top", "right", "bottom", "left"]
+
+
+class CardOut(Schema):
+    piece: Annotated[str, _example("1")]
+    corners: Annotated[
+        list[list[int]],
+        _example(
+            [[45, 87], [469, 12], [564, 419], [147, 500]],
+            "Pixels as a viewer shows the image, clockwise. The first label lies between the first two.",
+        ),
+    ]
+
+
+class ReadingOut(Schema):
+    problem: ProblemOut
+    cards: list[CardOut]
+    doubtful: Annotated[list[EdgeOut], Field(description="The edges that a person should look at.")]
+
+
+class FixOut(EdgeOut):
     old: Annotated[str, Field(alias="from", examples=["KL"])]
     new: Annotated[str, Field(alias="to", examples=["KR"])]
 

@@ -13,6 +13,7 @@ from edgematch import Fault, InputError, Puzzle
 from edgematch._engine import Options, read_input
 from edgematch_service.api.bodies import reading_limits, with_body
 from edgematch_service.api.context import Context
+from edgematch_service.api.forms import FORM_CONTENT
 from edgematch_service.settings import Settings
 from edgematch_service.store import batches
 from edgematch_service.store.batches import Batch, Idempotency
@@ -33,13 +34,7 @@ BODY_DESCRIPTION: dict[str, Any] = {
                 "schema": {"type": ["object", "array"]},
                 "example": {"problems": [{"name": "planes", "pieces": [list(piece) for piece in _PLANES]}]},
             },
-            "multipart/form-data": {
-                "schema": {
-                    "type": "object",
-                    "required": ["file"],
-                    "properties": {"file": {"type": "string", "format": "binary"}},
-                }
-            },
+            **FORM_CONTENT,
         },
     }
 }
@@ -115,8 +110,8 @@ async def submit(context: Context, request: Request, asked: SubmitOptions) -> Su
 
 def _read_and_store(context: Context, body: bytes, asked: SubmitOptions) -> Submitted:
     settings = context.settings
-    reading = read_input(body, asked.options, reading_limits(settings))
-    problems = reading.batch
+    given = read_input(body, asked.options, reading_limits(settings))
+    problems = given.batch
     for position, limits in problems.limits.items():
         _check_ceilings(settings, *limits, problems.names[position])
     batch = context.database.write(
@@ -128,8 +123,8 @@ def _read_and_store(context: Context, body: bytes, asked: SubmitOptions) -> Subm
         idempotency=_idempotency(body, asked),
     )
     log.info("batch submitted", batch_id=batch.id, total=batch.total)
-    guessed = problems[0].puzzle if reading.order_is_a_guess else None
-    return Submitted(batch, reading.format == "json", reading.notes, guessed)
+    guessed = problems[0].puzzle if given.order_is_a_guess else None
+    return Submitted(batch, given.format == "json", given.notes, guessed)
 
 
 def _check_ceilings(

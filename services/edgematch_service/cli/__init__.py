@@ -7,6 +7,7 @@ from contextlib import suppress
 import click
 
 from edgematch import InputError
+from edgematch._engine import NoPhotoExtraError
 from edgematch_service.cli.app import app
 from edgematch_service.cli.terminal import printable, tell, use_utf8
 from edgematch_service.errors import ServiceError
@@ -40,7 +41,7 @@ def _run() -> int:
     except ServiceError as error:
         tell(str(error))
         return error.exit_code
-    except OSError as error:
+    except (OSError, NoPhotoExtraError) as error:
         tell(str(error))
         return 1
     except MemoryError:

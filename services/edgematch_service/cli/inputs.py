@@ -14,8 +14,8 @@ from edgematch._engine import (
     SLOW_SOLVER_WARNING,
     SOLVER,
     Batch,
+    Input,
     Options,
-    Reading,
     limits,
     order_note,
     quoted,
@@ -108,20 +108,20 @@ def read_file(file: str) -> bytes:
 
 
 def read_problems(file: str, options: Options, only: str | None = None) -> list[Problem]:
-    return list(chosen(reading_of(file, options).batch, only))
+    return list(chosen(input_of(file, options).batch, only))
 
 
-def reading_of(file: str, options: Options) -> Reading:
+def input_of(file: str, options: Options) -> Input:
     """The problems of a file, to be searched on this machine."""
     # Problems hold no cycles and live to the end, so the collector would only walk over them again and again.
     gc.disable()
-    reading = read_input(read_file(file), options)
+    given = read_input(read_file(file), options)
     gc.freeze()
     gc.enable()
-    for note in reading.notes:
+    for note in given.notes:
         tell(note)
     warn_of_slow_solver()
-    return reading
+    return given
 
 
 def chosen(batch: Batch, only: str | None) -> Batch:
@@ -137,9 +137,9 @@ def check_one_to_draw(count: int) -> None:
         raise InputError(f"a picture shows one problem, but there are {count}: choose with --problem NAME")
 
 
-def suggest_orders(reading: Reading) -> None:
+def suggest_orders(given: Input) -> None:
     """After a "No Solution"."""
-    if reading.order_is_a_guess and (note := order_note(reading.batch[0].puzzle)):
+    if given.order_is_a_guess and (note := order_note(given.batch[0].puzzle)):
         tell(note)
 
 

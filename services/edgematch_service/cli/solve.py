@@ -55,8 +55,8 @@ def solve(
     """
     if format == "svg" and every:
         raise InputError("a picture shows one solution: leave out --all")
-    reading = inputs.reading_of(file, Options(**options))
-    batch = inputs.chosen(reading.batch, only)
+    given = inputs.input_of(file, Options(**options))
+    batch = inputs.chosen(given.batch, only)
     if format == "svg":
         inputs.check_one_to_draw(len(batch))
     cores = min(threads or core_count(), core_count())
@@ -72,7 +72,7 @@ def solve(
     emit(bar.making_way(chunks) if bar else chunks)
 
     if answers.any_unsolvable:
-        inputs.suggest_orders(reading)
+        inputs.suggest_orders(given)
         if format == "svg":
             reason = (
                 "there is no solution to draw; `edgematch fix` may say why, and `edgematch best` comes close"

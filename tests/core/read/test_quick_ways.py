@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import edgematch
-from edgematch._model.errors import TooManyProblemsError
+from edgematch._model.errors import TooLargeError
 from edgematch._read import collector, judge, text
 from edgematch._read.json.plain import PlainProblems
 from edgematch._read.list import reader
@@ -119,7 +119,7 @@ def test_a_limited_batch_may_have_only_so_many_pairs(monkeypatch):
     problems = [{"pieces": [[1, 1, 1, 1]], "pairs": [[1, number]]} for number in range(2, 8)]
     assert len(read_input(json.dumps(problems[:5] * 3), Options(), Limits(max_problems=99)).batch) == 15
     assert len(read_input(json.dumps(problems)).batch) == 6
-    with pytest.raises(TooManyProblemsError, match="different pairs"):
+    with pytest.raises(TooLargeError, match="different pairs"):
         read_input(json.dumps(problems), Options(), Limits(max_problems=99))
 
 

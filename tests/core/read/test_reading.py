@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import edgematch
-from edgematch._model.errors import TooManyProblemsError
+from edgematch._model.errors import TooLargeError
 from edgematch._read.reading import Limits, Options, read_input
 from edgematch._read.text import WINDOW
 from edgematch._write.json import problem_json
@@ -255,7 +255,7 @@ def test_inputs_longer_than_a_window_keep_their_count_and_lines(unit, top, broke
 )
 def test_the_limit_on_problems_has_its_own_error(text):
     assert len(read_input(text, Options(), Limits(max_problems=3)).problems) == 3
-    with pytest.raises(TooManyProblemsError):
+    with pytest.raises(TooLargeError):
         read_input(text, Options(), Limits(max_problems=2))
 
 
@@ -279,7 +279,7 @@ def test_limits_can_only_tighten(text, limits):
 def test_a_limited_batch_of_ever_new_labels_is_refused_before_it_fills_the_memory():
     pieces = [[f"{number}{side}" for side in "abcd"] for number in range(256 * 200)]
     text = json.dumps([{"pieces": pieces[start : start + 256]} for start in range(0, len(pieces), 256)])
-    with pytest.raises(TooManyProblemsError, match="different labels"):
+    with pytest.raises(TooLargeError, match="different labels"):
         read_input(text, Options(), Limits(max_problems=1000))
 
 

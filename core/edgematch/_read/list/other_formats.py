@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from edgematch._model.errors import Fault, InputError, TooManyProblemsError
+from edgematch._model.errors import Fault, InputError, TooLargeError
 from edgematch._read.text import Cursor
 
 _HEAD = 1 << 16
@@ -46,7 +46,7 @@ def other_formats_named(cursor: Cursor) -> Iterator[None]:
         raise error
     try:
         yield
-    except TooManyProblemsError:
+    except TooLargeError:
         raise
     except InputError:
         raise error from None

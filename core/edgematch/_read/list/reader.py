@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, islice
 from math import isqrt
 
-from edgematch._model.errors import Fault, InputError, TooManyProblemsError, quoted
+from edgematch._model.errors import Fault, InputError, TooLargeError, quoted
 from edgematch._model.limits import MAX_PIECES
 from edgematch._model.puzzle import fields_of, pieces_of
 from edgematch._model.rules import Fixed, board_size, checked_fixed
@@ -39,7 +39,7 @@ def read_list(cursor: Cursor, options: CheckedOptions, found: Collector) -> None
         _read_rows(source, options, found)
     except InputError as error:
         # Brackets with two fields are sound in `Tile(1, "abcd")`, so they are blamed only for a failure.
-        if source.couples_line is None or isinstance(error, TooManyProblemsError):
+        if source.couples_line is None or isinstance(error, TooLargeError):
             raise
         raise InputError(Fault(TWO_PARTS, source.couples_line)) from None
 

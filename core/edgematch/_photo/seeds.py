@@ -1,0 +1,101 @@
+"""Quads that straight lines enclose, at any size and tilt. They need only include some of the cards."""
+
+import cv2
+import numpy as np
+
+from edgematch._photo.geometry import UNIT_SQUARE, Array, cross, distinct, ends, mapped, onto, side_lengths
+from edgematch._photo.outlines import along, lab, outline_score
+
+_LINES = 200
+_STEP = 2
+# As a share of the image's longer side.
+_SMALLEST_CARD = 1 / 16
+_THIRDS = np.array([(UNIT_SQUARE + np.array([col, row])) / 3 for row in range(3) for col in range(3)])
+
+
+def find_seeds(image: Array, field: Array) -> tuple[Array, Array]:
+    """The quads and their scores."""
+    quads, scores = _enclosed(field, *_lines(image))
+    kept = distinct(quads, scores, 0.04, 400)
+    quads, scores = quads[kept], scores[kept]
+    cells, cell_scores = _cells_of_boards(field, quads)
+    return np.concatenate([quads, cells]), np.concatenate([scores, cell_scores])
+
+
+def _lines(image: Array) -> tuple[Array, Array]:
+    """A point and a direction for the image's rim, and for each of its longest straight stretches."""
+    height, width = image.shape[:2]
+    rim = UNIT_SQUARE * [width - 1, height - 1]
+    detector = cv2.createLineSegmentDetector(quant=1.0)
+    channels = cv2.split(np.clip(lab(image) * [2.55, 2, 2] + [0, 128, 128], 0, 255).astype(np.uint8))
+    found = [
+        each.reshape(-1, 2, 2) for channel in channels if (each := detector.detect(channel)[0]) is not None
+    ]
+    left = np.concatenate([np.stack([rim, ends(rim)], 1), *found])
+    left = left[np.argsort(-np.linalg.norm(left[:, 1] - left[:, 0], axis=1), kind="stable")[:2000]]
+    points, headings = list[Array](), list[Array]()
+    while len(left) and len(points) < _LINES:
+        start, stop = left[0]
+        points.append(start)
+        headings.append((stop - start) / np.linalg.norm(stop - start))
+        left = left[np.abs(cross(left - start, headings[-1])).max(1) > 2]
+    return np.array(points, np.float32), np.array(headings, np.float32)
+
+
+def _enclosed(field: Array, points: Array, headings: Array) -> tuple[Array, Array]:
+    """Every quad of four lines that is roughly square, and has some evidence on each side."""
+    sines = cross(headings[:, None], headings[None])
+    crosses, parallel = np.abs(sines) > 0.7, np.abs(sines) < 0.5
+    # How far along line i it meets line j.
+    meets = cross(points[None] - points[:, None], headings[None]) / np.where(crosses, sines, 1)
+    gathered = _evidence_up_to(field, points, headings, meets)
+    lengths = np.abs(meets[:, :, None] - meets[:, None])
+    # The score of the stretch of line i between lines j and k.
+    sides = np.abs(gathered[:, :, None] - gathered[:, None]) / np.maximum(lengths, 1)
+    good = (sides > 0.25) & (lengths > _SMALLEST_CARD * max(field.shape))
+    good &= crosses[:, :, None] & crosses[:, None] & parallel
+
+    found = [np.empty((0, 4), int)]
+    for top in range(len(points)):
+        left, right = np.nonzero(np.triu(good[top, top:, top:]))
+        left, right = left + top, right + top
+        closed = good[left, top] & good[right, top] & good[:, left, right].T
+        ratio = lengths[left, top] / lengths[top, left, right][:, None]
+        pair, bottom = np.nonzero(closed & (ratio > 0.55) & (ratio < 1.8))
+        found.append(np.column_stack([np.full(len(pair), top), right[pair], bottom, left[pair]]))
+    lines = np.concatenate(found)
+    before, after = np.roll(lines, 1, axis=1), np.roll(lines, -1, axis=1)
+    scores = outline_score(sides[lines, before, after].T)
+    best = np.argsort(-scores, kind="stable")[:20_000]
+    lines, before, scores = lines[best], before[best], scores[best]
+
+    quads = points[lines] + meets[lines, before][..., None] * headings[lines]
+    bends = cross(ends(quads) - quads, ends(ends(quads)) - ends(quads))
+    quads = np.where(bends[:, :1, None] > 0, quads, quads[:, ::-1])
+    spans = side_lengths(quads)
+    sound = (bends * bends[:, :1] > 0).all(1) & (spans.max(1) < 1.8 * spans.min(1))
+    return quads[sound], scores[sound]
+
+
+def _evidence_up_to(field: Array, points: Array, headings: Array, distances: Array) -> Array:
+    """The evidence along each line, summed from far behind its point to each of these distances past it."""
+    samples = int(np.hypot(*field.shape[:2])) * 2 // _STEP
+    reach = samples * _STEP / 2
+    # A line is drawn through one short stretch, so it may run a little beside the rest of its outline.
+    beside = [points + offset * headings[:, ::-1] * [1, -1] for offset in (-1.5, 0, 1.5)]
+    evidence = np.max(
+        [along(field, each - reach * headings, each + reach * headings, samples) for each in beside], 0
+    )
+    at = np.clip((distances + reach) / _STEP, 0, samples - 1).astype(int)
+    return np.take_along_axis(evidence.cumsum(1) * _STEP, at, 1)
+
+
+def _cells_of_boards(field: Array, quads: Array) -> tuple[Array, Array]:
+    """Cards that touch may show little but the rim of their board, so the likeliest boards are cut in nine."""
+    large = quads[side_lengths(quads).mean(1) > 0.4 * min(field.shape[:2])]
+    if not len(large):
+        return large, np.empty(0)
+    cells = np.array([mapped(onto(quad), _THIRDS) for quad in large])
+    scores = along(field, cells, ends(cells)).mean((1, 2, 3))
+    best = distinct(large, scores, 0.05, 2)
+    return cells[best].reshape(-1, 4, 2), np.repeat(scores[best] + 0.1, 9)
