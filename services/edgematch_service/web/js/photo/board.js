@@ -5,21 +5,22 @@ import { save } from "../widgets.js";
 import { jpegOf, painted } from "./canvas.js";
 import { CARD_SIZE } from "./cuttings.js";
 import { keep } from "./kept.js";
-import { cardAt, edgeName, fits, isDisputed, setDisputed } from "./reading.js";
+import { cardAt, cardOf, edgeName, fits, isDisputed, setDisputed } from "./reading.js";
 import { disputeNotice, seamAddress } from "./seam.js";
 
-const GAP = 4;
-const PITCH = CARD_SIZE + GAP;
+const PITCH = CARD_SIZE + 4;
+const BLANK_SIZE = CARD_SIZE - 12;
+const COLOURS = { table: "#2b303c", empty: "#3b4252", lost: "#f6f3ec" };
 const [TOP, RIGHT, BOTTOM, LEFT] = [0, 1, 2, 3];
 
-/** `sent` has the labels and pairs of the puzzle that the grid belongs to. */
+/** `sent` is what was submitted as the puzzle that the grid belongs to. */
 export function ownBoard(grid, description, { photo, sent, cuttings }) {
-  const picture = drawn(grid, cuttings);
+  const picture = drawn(grid, sent.lost, cuttings);
   picture.removeAttribute("aria-hidden");
   picture.setAttribute("role", "img");
   picture.setAttribute("aria-label", description);
 
-  const seams = seamsOf(grid);
+  const seams = seamsOf(grid).filter(({ edges }) => !edges.some((edge) => sent.lost.includes(cardOf(edge))));
   const marks = seams.map(({ edges, x, y, direction }) => {
     const mark = fits(sent, edges) ? seamButton(photo, edges) : misfit(edges);
     mark.classList.add(direction);
@@ -28,11 +29,12 @@ export function ownBoard(grid, description, { photo, sent, cuttings }) {
     return mark;
   });
   const fitting = seams.map(({ edges }) => edges).filter((edges) => fits(sent, edges));
+  const disputed = fitting.filter((edges) => isDisputed(photo.reading, edges));
   const download = async () => save(await jpegOf(picture), "board.jpg");
   return h(
     "div.own-board.stack",
     {},
-    fitting.filter((edges) => isDisputed(photo.reading, edges)).map((edges) => disputeNotice(edges, "They meet here again.")),
+    disputed.map((edges) => disputeNotice(edges, "They meet on this board.")),
     h("div.laid", {}, picture, marks),
     fitting.length > 0 && h("p.quiet", {}, "Two halves that do not match? Tap the seam between them."),
     h(
@@ -56,7 +58,7 @@ function seamButton(photo, edges) {
     "aria-label": `These do not match: ${edges.map(edgeName).join(", and ")}`,
     onclick: dispute,
   };
-  return h(disputed ? "button.seam.false" : "button.seam", attributes, h("b", {}, disputed ? "✕" : "?"));
+  return h(disputed ? "button.seam.false" : "button.seam", attributes, h("b", {}, disputed && "✕"));
 }
 
 /** The best board of a puzzle without a solution has seams that the solver knows to be wrong. */
@@ -85,20 +87,20 @@ function seamsOf(grid) {
   return seams;
 }
 
-function drawn(grid, cuttings) {
+function drawn(grid, lost, cuttings) {
   return painted(PITCH * grid[0].length, PITCH * grid.length, (context) => {
-    context.fillStyle = "#2b303c";
+    context.fillStyle = COLOURS.table;
     context.fillRect(0, 0, context.canvas.width, context.canvas.height);
     for (const [row, cells] of grid.entries()) {
       for (const [col, cell] of cells.entries()) {
         const [x, y] = [PITCH * (col + 0.5), PITCH * (row + 0.5)];
-        if (cell) {
+        if (cell && !lost.includes(cardAt(cell.piece))) {
           cuttings.drawCard(context, cardAt(cell.piece), x, y, cell.turns);
-          drawNumber(context, cell.piece, x, y);
         } else {
-          context.fillStyle = "#3b4252";
-          context.fillRect(x - CARD_SIZE / 2 + GAP, y - CARD_SIZE / 2 + GAP, CARD_SIZE - 2 * GAP, CARD_SIZE - 2 * GAP);
+          context.fillStyle = cell ? COLOURS.lost : COLOURS.empty;
+          context.fillRect(x - BLANK_SIZE / 2, y - BLANK_SIZE / 2, BLANK_SIZE, BLANK_SIZE);
         }
+        if (cell) drawNumber(context, cell.piece, x, y);
       }
     }
   });

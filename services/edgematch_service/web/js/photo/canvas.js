@@ -15,8 +15,8 @@ export const pixelsOf = (canvas) => canvas.getContext("2d").getImageData(0, 0, c
 export const jpegOf = (canvas) => new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.92));
 
 /**
- * Resolves to a canvas of the image as a viewer shows it, no longer than `longest`, and to the `scale` by which
- * it was reduced; or to null if this browser cannot decode it.
+ * Resolves to a canvas of the image as a viewer shows it, no longer than `longest`, and to the `scale` by
+ * which it was reduced; or to null if this browser cannot decode it.
  */
 export async function decoded(blob, longest = Infinity) {
   const image = h("img", { src: URL.createObjectURL(blob) });
@@ -25,7 +25,7 @@ export async function decoded(blob, longest = Infinity) {
   URL.revokeObjectURL(image.src);
   if (!image.naturalWidth) return null;
   const scale = Math.min(1, longest / Math.max(image.naturalWidth, image.naturalHeight));
-  const [width, height] = [image.naturalWidth, image.naturalHeight].map((length) => Math.round(length * scale));
+  const [width, height] = [Math.round(scale * image.naturalWidth), Math.round(scale * image.naturalHeight)];
   const canvas = painted(width, height, (context) => {
     // A JPEG would show black where the image is transparent.
     context.fillStyle = "#fff";

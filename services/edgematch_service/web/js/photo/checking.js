@@ -13,21 +13,26 @@ import { solveReading } from "./solve.js";
 
 export function checkingPanel(photo, cuttings, signal) {
   const { reading } = photo;
-  const [disputes, tray, recut, pictures] = [h("div.stack"), h("div.table-top.own-tray"), h("div"), h("div.stack")];
-  const [doubts, outlet, againOutlet] = [h("div"), h("div"), h("div")];
+  const [disputes, tray, pictures] = [h("div.stack"), h("div.table-top.own-tray"), h("div.stack")];
+  const [recut, doubts, outlet, againOutlet] = [h("div"), h("div.state"), h("div"), h("div")];
 
   function draw() {
     const standing = reading.disputed.filter((seam) => fits(reading, seam));
     fill(disputes, standing.map((seam) => disputeNotice(seam, "The reading still lets them meet.")));
-    fill(tray, reading.corners.map((_, card) => cardButton(card, tools)));
+    fill(tray, reading.corners.map((_, card) => cardButton(card, { ...tools, changed: cutAgain })));
     fill(recut, reading.recut.length > 0 && recutNotice(reading, again));
     fill(pictures, reading.pairs.map((pair) => picture(pair, tools)));
-    fill(doubts, doubtCount(tools));
+    fill(doubts, reading.doubtful.length > 0 && nextDoubt(tools));
   }
 
   async function changed() {
     await keep(photo);
     draw();
+  }
+
+  async function cutAgain() {
+    await changed();
+    recut.scrollIntoView({ block: "nearest" });
   }
 
   async function reread() {
@@ -37,8 +42,8 @@ export function checkingPanel(photo, cuttings, signal) {
   }
 
   const tools = { reading, cuttings, changed, signal };
-  const again = h("button.button", { id: "read-again", onclick: action(againOutlet, reread) }, "Read these cards again");
-  const solve = action(outlet, () => solveReading(photo, { signal }));
+  const again = h("button.button", { onclick: action(againOutlet, reread) }, "Read these cards again");
+  const solve = (show) => action(outlet, () => solveReading(photo, { show, signal }));
   draw();
   return h(
     "div.photo",
@@ -52,7 +57,7 @@ export function checkingPanel(photo, cuttings, signal) {
         { "aria-label": "Cards" },
         h("h2", {}, "Your cards"),
         tray,
-        h("p.quiet", {}, "Is one cut badly? Tap it, and move its corners."),
+        h("p.quiet", {}, "Cut badly? Tap it to move its corners."),
         recut,
         againOutlet,
       ),
@@ -60,7 +65,7 @@ export function checkingPanel(photo, cuttings, signal) {
         "section.card.stack",
         { "aria-label": "Edges" },
         h("h2", {}, "Their edges"),
-        h("p.quiet", {}, "The edges in one box should all show the same half. Tap one that does not, and move it."),
+        h("p.quiet", {}, "All the edges in a box should look alike. Tap one that does not, and move it."),
         pictures,
       ),
     ),
@@ -68,7 +73,13 @@ export function checkingPanel(photo, cuttings, signal) {
       "div.solve-bar.stack",
       {},
       outlet,
-      h("div.row.spread", {}, doubts, h("button.button.primary", { onclick: solve }, "Solve")),
+      h(
+        "div.row",
+        {},
+        doubts,
+        h("button.button", { onclick: solve("track") }, "Am I on the right track?"),
+        h("button.button.primary", { onclick: solve() }, "Solve"),
+      ),
     ),
   );
 }
@@ -85,12 +96,12 @@ function cardButton(card, tools) {
 function recutNotice({ recut }, again) {
   const cards = `${recut.length > 1 ? "cards" : "card"} ${recut.map((card) => card + 1).join(", ")}`;
   const advice = "A new reading sorts all the edges afresh, also those that you moved.";
-  return h("div.notice.stack", {}, h("p", {}, `The edges of ${cards} were read from the old cut. ${advice}`), again);
+  const text = `The edges of ${cards} were read from the old cut. ${advice}`;
+  return h("div.notice.stack", {}, h("p", {}, text), again);
 }
 
-function doubtCount(tools) {
+function nextDoubt(tools) {
   const { doubtful } = tools.reading;
-  if (!doubtful.length) return h("span.quiet", {}, "No doubtful edges");
   const attributes = { id: "next-doubt", onclick: () => chooseHalf(doubtful[0], tools) };
   return h("button.link", attributes, `Check ${counted(doubtful.length, "doubtful edge")}`);
 }
@@ -120,7 +131,7 @@ function picture(pair, tools) {
 function halfBox(half, tools) {
   const edges = edgesOf(tools.reading, half);
   return h(
-    "div.own-half",
+    "div.half-box",
     { role: "group", "aria-label": `Half ${half}` },
     h("p.overline", {}, `${half} · ${counted(edges.length, "edge")}`),
     edges.map((edge) => edgeButton(edge, tools)),

@@ -24,7 +24,12 @@ export function chooseHalf(edge, { reading, cuttings, changed, signal }) {
   const dialog = openDialog(
     sentence(edgeName(edge)),
     signal,
-    h("div.in-question", {}, cuttings.edge(edge), h("p.quiet", {}, "Which half does it show? Tap the one that looks the same.")),
+    h(
+      "div.in-question",
+      {},
+      cuttings.edge(edge),
+      h("p.quiet", {}, "Which half does it show? Tap the one that looks the same."),
+    ),
     h("div.own-options", {}, options),
     h(
       "div.row.fill",
@@ -61,6 +66,11 @@ export function choosePartner(half, { reading, cuttings, changed, signal }) {
 }
 
 function option(half, remark, current, picture, onclick) {
-  const attributes = { "aria-label": `Half ${half}, ${remark}`, "aria-current": current && "true", autofocus: current, onclick };
+  const attributes = {
+    "aria-label": `Half ${half}, ${remark}`,
+    "aria-current": current && "true",
+    autofocus: current,
+    onclick,
+  };
   return h("button", attributes, picture, h("span", {}, h("strong", {}, half), " ", remark));
 }

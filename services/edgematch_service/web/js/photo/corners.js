@@ -7,6 +7,7 @@ import { isConvex } from "./perspective.js";
 
 const CORNERS = ["Top left", "Top right", "Bottom right", "Bottom left"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ADVICE = "Drag each ring onto a corner, or use the arrow keys. Drag elsewhere to move all four.";
 const STAGE_PIXELS = 900;
 // The stage shows this many times the card's own width.
 const ROOM = 1.6;
@@ -66,8 +67,10 @@ export function moveCorners(card, { reading, cuttings, changed, signal }) {
     element.onpointerdown = (down) => {
       const from = reading.corners[card];
       element.setPointerCapture(down.pointerId);
-      element.onpointermove = ({ clientX, clientY }) =>
-        move(from, which, [clientX - down.clientX, clientY - down.clientY].map((far) => far / stage.clientWidth));
+      element.onpointermove = ({ clientX, clientY }) => {
+        const dragged = [clientX - down.clientX, clientY - down.clientY];
+        move(from, which, dragged.map((length) => length / stage.clientWidth));
+      };
     };
     element.onlostpointercapture = () => {
       element.onpointermove = null;
@@ -84,12 +87,7 @@ export function moveCorners(card, { reading, cuttings, changed, signal }) {
       "div.in-question.small",
       {},
       preview,
-      h(
-        "div",
-        {},
-        h("p.quiet", {}, "Drag each ring to a corner, or use the arrow keys. Drag elsewhere to move all four."),
-        h("label.switch", {}, wide, "Whole photo"),
-      ),
+      h("div", {}, h("p.quiet", {}, ADVICE), h("label.switch", {}, wide, "Whole photo")),
     ),
     h(
       "div.row.fill",

@@ -62,7 +62,7 @@ async function cuttings({ jpeg, reading }) {
     return sketch(one).reduce((sum, value, at) => sum + Math.abs(value - theirs[at]), 0);
   }
 
-  /** The edge that looks most like the others, so that a stray one never stands for its half. Null if none. */
+  /** The edge that is most like the others, so that a stray one does not stand for its half; or null. */
   function typical(edges) {
     const totals = edges.map((one) => edges.reduce((sum, other) => sum + difference(one, other), 0));
     return edges[totals.indexOf(Math.min(...totals))] ?? null;

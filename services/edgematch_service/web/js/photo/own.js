@@ -4,7 +4,7 @@ import { ownBoard } from "./board.js";
 import { cuttingsOf } from "./cuttings.js";
 import { keptPhoto } from "./kept.js";
 import { cardAt, edgeAt, edgesOf } from "./reading.js";
-import { solveReading } from "./solve.js";
+import { solveChanged } from "./solve.js";
 
 /** Null, unless this browser holds a photograph whose reading was submitted as that puzzle. */
 export async function ownCards(puzzleId) {
@@ -17,20 +17,12 @@ export async function ownCards(puzzleId) {
     card: (pieceId) => cuttings.card(cardAt(pieceId)),
     edge: (pieceId, side) => cuttings.edge(edgeAt(pieceId, side)),
     board: (grid, description) => ownBoard(grid, description, { photo, sent, cuttings }),
+    solveChanged: (problem, note, signal) => solveChanged(photo, sent, problem, { note, signal }),
 
     /** Null if no edge has the label. */
     half(label) {
       const edge = cuttings.typical(edgesOf(sent, label));
       return edge === null ? null : cuttings.edge(edge);
-    },
-
-    /** For a problem that differs from this puzzle in its labels only. The reading takes them over. */
-    solveChanged(problem, note, signal) {
-      const { reading } = photo;
-      reading.labels = problem.pieces.flatMap((piece) => piece.edges ?? piece);
-      reading.pairs = structuredClone(sent.pairs);
-      reading.doubtful = reading.doubtful.filter((edge) => reading.labels[edge] === sent.labels[edge]);
-      return solveReading(photo, { problem, note, signal });
     },
   };
 }

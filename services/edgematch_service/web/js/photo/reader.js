@@ -70,7 +70,7 @@ function sheetOf(cuttings) {
   });
 }
 
-/** The colour that stands out best from the cards' rims. The square root favours one that is close to none of them. */
+/** The colour that stands out best from the cards' rims. The root favours one that is close to none. */
 function contrasting(cuttings) {
   const rim = Array.from({ length: 4 * PLACES.length }, (_, edge) => {
     const { data, width } = pixelsOf(cuttings.edge(edge, 1 / 24));

@@ -9,7 +9,7 @@
 //   doubtful   the edges that the user should look at
 //   recut      the cards whose corners were moved after their edges were read
 //   disputed   the seams, each two edges, of which the user said that they do not match
-//   submitted  the labels and pairs as they were sent, by the id of the stored puzzle
+//   submitted  by the id of each stored puzzle: the labels and pairs that were sent, and the cards called lost
 
 import { SIDES } from "../words.js";
 
@@ -38,8 +38,10 @@ export function problemOf({ corners, labels, pairs }) {
 }
 
 export const edgesOf = ({ labels }, half) => [...labels.keys()].filter((edge) => labels[edge] === half);
-export const otherHalf = ({ pairs }, half) => pairs.find((pair) => pair.includes(half)).find((one) => one !== half);
-export const fits = (reading, [one, other]) => otherHalf(reading, reading.labels[one]) === reading.labels[other];
+export const otherHalf = ({ pairs }, half) =>
+  pairs.find((pair) => pair.includes(half)).find((one) => one !== half);
+export const fits = (reading, [one, other]) =>
+  otherHalf(reading, reading.labels[one]) === reading.labels[other];
 
 /** The user has looked at the edge, so it is no longer in doubt, even if it stays in its half. */
 export function moveEdge(reading, edge, half) {

@@ -29,17 +29,17 @@ export async function seamView({ id, signal }) {
   }
   const { reading } = photo;
   const cuttings = await cuttingsOf(photo);
-  const [causes, bar, outlet] = [h("div.stack"), h("div.row.spread"), h("div")];
+  const [causes, bar, outlet] = [h("div.stack"), h("div.row"), h("div")];
   const solve = action(outlet, () => solveReading(photo, { signal }));
 
   function draw() {
     const mended = !fits(reading, seam);
     fill(causes, seam.map((edge) => strayEdge(edge, tools)), wrongPairing(seam, tools));
     // Until it is mended, solving again could only bring the same seam back.
-    const attributes = { id: "solve-again", "aria-disabled": String(!mended), onclick: (event) => mended && solve(event) };
+    const attributes = { "aria-disabled": String(!mended), onclick: mended ? solve : null };
     fill(
       bar,
-      h("span.quiet", {}, mended ? "Mended: these two can no longer meet." : "Not mended yet."),
+      h("span.state.quiet", { role: "status" }, mended ? "Mended: they cannot meet." : "Not mended yet."),
       h("button.button.primary", attributes, "Solve again"),
     );
   }
@@ -57,7 +57,7 @@ export async function seamView({ id, signal }) {
   const tools = { reading, cuttings, changed, signal };
   draw();
   return [
-    heading("These do not match", "Then the photograph was misread, in one of three ways."),
+    heading("These do not match", "The photo was misread. The three questions below find out how."),
     h(
       "div.checking",
       {},
@@ -70,8 +70,12 @@ export async function seamView({ id, signal }) {
           cuttings.joined(...seam),
           h("figcaption.quiet", {}, seam.map((edge) => h("span", {}, sentence(edgeName(edge))))),
         ),
-        h("button.button", { onclick: withdraw }, "They do match after all"),
-        h("a", { href: "#/photo" }, "Check the whole reading"),
+        h(
+          "div.row.spread.quiet",
+          {},
+          h("button.link", { onclick: withdraw }, "They do match after all"),
+          h("a", { href: "#/photo" }, "Check the reading"),
+        ),
       ),
       causes,
     ),
@@ -83,6 +87,7 @@ function strayEdge(edge, tools) {
   const { reading, cuttings } = tools;
   const half = reading.labels[edge];
   const others = edgesOf(reading, half).filter((other) => other !== edge);
+  const onclick = () => chooseHalf(edge, tools);
   const question = others.length
     ? `Does it show the same as the other edges of half ${half}, on the right? If not, move it.`
     : `It is the only edge of half ${half}.`;
@@ -92,7 +97,7 @@ function strayEdge(edge, tools) {
     h("h2", {}, `Is ${edgeName(edge)}, in the wrong half?`),
     h("div.compared", {}, cuttings.edge(edge), h("div", {}, others.map((other) => cuttings.edge(other)))),
     h("p.quiet", {}, question),
-    h("div", {}, h("button.button", { id: `move-${edge}`, onclick: () => chooseHalf(edge, tools) }, "Move this edge")),
+    h("div", {}, h("button.button", { id: `move-${edge}`, onclick }, "Move this edge")),
   );
 }
 

@@ -26,8 +26,8 @@ export function photoStart() {
     h(
       "div",
       {},
-      h("h2", {}, "Start from a photo of your nine cards"),
-      h("p.quiet", {}, "Lay them a little apart on a plain table, and shoot from above."),
+      h("h2", {}, "Start from a photo"),
+      h("p.quiet", {}, "Lay the nine cards a little apart on a plain table, and shoot from above."),
     ),
     photoButtons(".primary"),
   );

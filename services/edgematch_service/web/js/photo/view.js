@@ -36,7 +36,8 @@ export async function photoView({ signal, follow }) {
   }
 
   async function read() {
-    fill(content, h("div.card.empty", {}, waiting("Reading the cards…"), h("p.quiet", {}, "It takes a few seconds.")));
+    const patience = h("p.quiet", {}, "It takes a few seconds.");
+    fill(content, h("div.card.empty", {}, waiting("Reading the cards…"), patience));
     try {
       await keep(await readPhoto(file, signal));
       announce("The cards are read.");
@@ -50,7 +51,7 @@ export async function photoView({ signal, follow }) {
   acceptDrops(signal);
   if (file) follow(read());
   else await show();
-  return [heading("Solve from a photo", "One picture of the nine cards, and you see them solved."), outlet, content];
+  return [heading("Solve from a photo", "One picture of nine cards is all it takes."), outlet, content];
 }
 
 function refusal(error, file, earlier) {
@@ -85,7 +86,12 @@ function keeping(forgetIt) {
     { "aria-label": "This photograph" },
     h("h2", {}, "This photograph"),
     h("p.quiet", {}, `${PRIVACY} ${where}`),
-    h("div.row.spread", {}, photoButtons(), h("button.button.danger", { onclick: forgetIt }, "Forget this photo")),
+    h(
+      "div.row.spread",
+      {},
+      photoButtons(),
+      h("button.button.danger", { onclick: forgetIt }, "Forget this photo"),
+    ),
   );
 }
 
