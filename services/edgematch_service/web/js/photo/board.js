@@ -5,7 +5,7 @@ import { save } from "../widgets.js";
 import { jpegOf, painted } from "./canvas.js";
 import { CARD_SIZE } from "./cuttings.js";
 import { keep } from "./kept.js";
-import { cardAt, cardOf, edgeName, fits, isDisputed, setDisputed } from "./reading.js";
+import { cardAt, cardOf, edgeName, isDisputed, setDisputed } from "./reading.js";
 import { disputeNotice, seamAddress } from "./seam.js";
 
 const PITCH = CARD_SIZE + 4;
@@ -13,30 +13,28 @@ const BLANK_SIZE = CARD_SIZE - 12;
 const COLOURS = { table: "#2b303c", empty: "#3b4252", lost: "#f6f3ec" };
 const [TOP, RIGHT, BOTTOM, LEFT] = [0, 1, 2, 3];
 
-/** `sent` is what was submitted as the puzzle that the grid belongs to. */
-export function ownBoard(grid, description, { photo, sent, cuttings }) {
-  const picture = drawn(grid, sent.lost, cuttings);
+/** The cards that are `lost` are blank, and their seams have no button. */
+export function ownBoard(grid, description, { photo, lost, cuttings }) {
+  const picture = drawn(grid, lost, cuttings);
   picture.removeAttribute("aria-hidden");
   picture.setAttribute("role", "img");
   picture.setAttribute("aria-label", description);
 
-  const seams = seamsOf(grid).filter(({ edges }) => !edges.some((edge) => sent.lost.includes(cardOf(edge))));
+  const seams = seamsOf(grid).filter(({ edges }) => !edges.some((edge) => lost.includes(cardOf(edge))));
   const marks = seams.map(({ edges, x, y, direction }) => {
-    const mark = fits(sent, edges) ? seamButton(photo, edges) : misfit(edges);
+    const mark = seamButton(photo, edges);
     mark.classList.add(direction);
     mark.style.left = `${(100 * x) / grid[0].length}%`;
     mark.style.top = `${(100 * y) / grid.length}%`;
     return mark;
   });
-  const fitting = seams.map(({ edges }) => edges).filter((edges) => fits(sent, edges));
-  const disputed = fitting.filter((edges) => isDisputed(photo.reading, edges));
   const download = async () => save(await jpegOf(picture), "board.jpg");
   return h(
     "div.own-board.stack",
     {},
-    disputed.map((edges) => disputeNotice(edges, "They meet on this board.")),
+    disputesOn(grid, photo),
     h("div.laid", {}, picture, marks),
-    fitting.length > 0 && h("p.quiet", {}, "Two halves that do not match? Tap the seam between them."),
+    seams.length > 0 && h("p.quiet", {}, "Two halves that do not match? Tap the seam between them."),
     h(
       "div.row",
       {},
@@ -58,13 +56,14 @@ function seamButton(photo, edges) {
     "aria-label": `These do not match: ${edges.map(edgeName).join(", and ")}`,
     onclick: dispute,
   };
-  return h(disputed ? "button.seam.false" : "button.seam", attributes, h("b", {}, disputed && "✕"));
+  return h(disputed ? "button.seam.disputed" : "button.seam", attributes, h("b", {}, disputed && "✕"));
 }
 
-/** The best board of a puzzle without a solution has seams that the solver knows to be wrong. */
-function misfit(edges) {
-  const name = `No fit: ${edges.map(edgeName).join(", and ")}`;
-  return h("span.seam.false", { role: "img", "aria-label": name }, h("b", {}, "✕"));
+/** A warning for each seam of the grid of which the user has said that it does not match. */
+export function disputesOn(grid, { reading }) {
+  return seamsOf(grid)
+    .filter(({ edges }) => isDisputed(reading, edges))
+    .map(({ edges }) => disputeNotice(edges, "They meet on this board."));
 }
 
 /** Each seam between two cards that show, with its middle counted in cells. */

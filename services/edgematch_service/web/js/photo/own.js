@@ -1,6 +1,6 @@
 // The user's own cards, for the views that show a stored puzzle.
 
-import { ownBoard } from "./board.js";
+import { disputesOn, ownBoard } from "./board.js";
 import { cuttingsOf } from "./cuttings.js";
 import { keptPhoto } from "./kept.js";
 import { cardAt, edgeAt, edgesOf } from "./reading.js";
@@ -16,7 +16,8 @@ export async function ownCards(puzzleId) {
   return {
     card: (pieceId) => cuttings.card(cardAt(pieceId)),
     edge: (pieceId, side) => cuttings.edge(edgeAt(pieceId, side)),
-    board: (grid, description) => ownBoard(grid, description, { photo, sent, cuttings }),
+    board: (grid, description) => ownBoard(grid, description, { photo, lost: sent.lost, cuttings }),
+    disputes: (grid) => disputesOn(grid, photo),
     solveChanged: (problem, note, signal) => solveChanged(photo, sent, problem, { note, signal }),
 
     /** Null if no edge has the label. */

@@ -70,7 +70,7 @@ export function pairHalves(reading, half, partner) {
   dropEmptyPictures(reading);
 }
 
-function dropEmptyPictures(reading) {
+export function dropEmptyPictures(reading) {
   reading.pairs = reading.pairs.filter((pair) => pair.some((half) => reading.labels.includes(half)));
 }
 

@@ -2,7 +2,7 @@
 
 import { submit } from "../submit.js";
 import { keep } from "./kept.js";
-import { cardOf, problemOf } from "./reading.js";
+import { cardOf, dropEmptyPictures, problemOf } from "./reading.js";
 
 /** `options` are those of `submit`. */
 export function solveReading(photo, options) {
@@ -22,6 +22,7 @@ export function solveChanged(photo, sent, problem, options) {
   if ([...labels.keys()].some(isChanged)) {
     const doubtful = reading.doubtful.filter((edge) => !isChanged(edge));
     Object.assign(reading, structuredClone({ labels, pairs: sent.pairs, doubtful }));
+    dropEmptyPictures(reading);
   }
   return submitTied(photo, problem, { labels, pairs: sent.pairs, lost }, options);
 }
