@@ -48,6 +48,11 @@ export function crosses(misfits, cell) {
   return misfits.filter((each) => each.cell === cell).map(({ side }) => h(`span.cross.${SIDES[side]}`));
 }
 
+/** Warnings of the seams on a board of which the user has said that they do not match. */
+export function disputes({ problem: { rows, cols }, own }, board) {
+  return own?.disputes(Array.from({ length: rows }, (_, row) => board.slice(row * cols, (row + 1) * cols)));
+}
+
 export function misfitList({ cols }, board, misfits) {
   const name = (cell) => `${board[cell].piece} (${cellName(cell, cols)})`;
   const words = ({ cell, side, other }) =>

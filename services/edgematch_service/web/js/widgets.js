@@ -20,7 +20,7 @@ export function linkButton(id, text, href, kind = "") {
   return h(`a.button${kind}`, { id, ...(href ? { href } : disabled) }, text);
 }
 
-/** Links that set one parameter of the address. `choices` maps its values to their text; `also` changes others. */
+/** Links that set one parameter of the address, and `also` others. `choices` maps its values to text. */
 export function segmented(name, choices, current, also) {
   const links = Object.entries(choices).map(([value, text]) => {
     const href = changed({ ...also, [name]: value });

@@ -1,7 +1,7 @@
 // The board that comes closest to a solution. It is drawn here, since the server's picture takes no hints.
 
 import { getJson } from "../api.js";
-import { crosses, framed, misfitList } from "../board.js";
+import { crosses, disputes, framed, misfitList } from "../board.js";
 import { announce, fill, h } from "../dom.js";
 import { fixedCells, fromCentre, misfits } from "../rules.js";
 import { failure, segmented, waiting } from "../widgets.js";
@@ -39,7 +39,8 @@ export function bestPanel(puzzle, { params, signal }) {
   return [figure, h("section.card.stack", { "aria-label": "Best board" }, score, goals, aim)];
 }
 
-function described({ id, problem, cards }, best, params) {
+function described(puzzle, best, params) {
+  const { id, problem, cards } = puzzle;
   const whole = best.grid.flat();
   const fixed = fixedCells(problem);
   const shown = piecesShown(params, best.placed, fixed.length);
@@ -65,8 +66,9 @@ function described({ id, problem, cards }, best, params) {
   const proof = best.complete
     ? "Proved: no board is better."
     : "Not proved: this is the best that was found in the time allowed.";
+  const picture = h("div.table-top.board", { role: "group", "aria-label": description }, cells);
   return [
-    framed(id, problem, h("div.table-top.board", { role: "group", "aria-label": description }, cells)),
+    h("div.stack", {}, disputes(puzzle, board), framed(id, problem, picture)),
     [
       hints(shown, best.placed, fixed.length),
       h("h2", {}, title),

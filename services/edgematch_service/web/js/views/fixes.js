@@ -1,4 +1,4 @@
-// For a puzzle with no solution: the single changed edges, and the other orders of sides, that would give it one.
+// For a puzzle with no solution: the changed edges and the other orders of sides that would give it one.
 
 import { getJson } from "../api.js";
 import { fill, h } from "../dom.js";

@@ -1,4 +1,4 @@
-// The controls for laying cards: the board's cells, the cards that are left, and what to do with the chosen one.
+// The controls for laying cards: the board's cells, the cards that are left, and the buttons between them.
 
 import { crosses } from "../board.js";
 import { announce, h } from "../dom.js";

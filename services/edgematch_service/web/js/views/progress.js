@@ -26,7 +26,7 @@ export function progressMeter({ fraction, distinct_count: found, seconds_left: l
   done.style.flexGrow = percent;
   rest.style.flexGrow = 100 - percent;
   const meter = { role: "progressbar", "aria-label": "Share searched", "aria-valuenow": percent };
-  const time = left === null ? "too long to tell" : roughly(left);
+  const time = left === null ? "not known" : roughly(left);
   const finds = found ? `${counted(found, "distinct solution")} so far.` : "A solution may come much sooner.";
   return h(
     "div.progress",

@@ -64,7 +64,7 @@ export function solveView({ signal }) {
     return h("button.example", { onclick: action(outlet, fetchExample) }, text);
   });
 
-  const choose = h("button.button", { onclick: () => picker.click() }, "Choose a file");
+  const choose = h("button.button", { onclick: () => picker.click() }, "Choose a text file");
   const anyOption = Object.values(valuesOf(options)).some(Boolean);
   return [
     heading(
@@ -80,7 +80,7 @@ export function solveView({ signal }) {
         { "aria-label": "Input" },
         source.element,
         outlet,
-        h("div.row", {}, solve, sender("button.button", TRACK, "track"), choose, picker, source.caption),
+        h("div.row", {}, solve, choose, sender("button.button", TRACK, "track"), picker, source.caption),
         h("details", { open: anyOption }, h("summary", {}, "Options"), options),
       ),
       h(

@@ -1,6 +1,6 @@
 // Laying some cards, and learning whether a solution goes on from there without seeing it.
 
-import { framed, misfitList } from "../board.js";
+import { disputes, framed, misfitList } from "../board.js";
 import { fill, h } from "../dom.js";
 import * as layings from "../laying.js";
 import { prober } from "../probe.js";
@@ -16,7 +16,8 @@ export function trackPanel(puzzle, { signal }) {
   const laying = forTab.get(`laying.${id}`) ?? layings.freshLaying(problem);
   const probe = prober(problem, signal);
   const board = h("div.table-top.board", { role: "group", "aria-label": "Your board" });
-  const [toolbar, tray, verdict, progress] = [h("div.stack"), h("div.stack"), h("div"), h("div")];
+  const [toolbar, warnings, tray] = [h("div"), h("div.stack"), h("div.stack")];
+  const [verdict, progress] = [h("div"), h("div")];
   // The last solution that was found answers for every laying that is a part of it.
   let solution = null;
 
@@ -30,6 +31,7 @@ export function trackPanel(puzzle, { signal }) {
     forTab.set(`laying.${id}`, laying);
     fill(board, boardCells(puzzle, laying, edit));
     fill(toolbar, tools(puzzle, laying, edit));
+    fill(warnings, disputes(puzzle, layings.boardOf(problem, laying)));
     fill(tray, looseCards(puzzle, laying, edit));
   }
   edit(() => {});
@@ -55,18 +57,25 @@ export function trackPanel(puzzle, { signal }) {
   async function judge(wantsCard) {
     const laid = layings.boardOf(problem, laying);
     const faults = misfits(problem, laid);
-    if (faults.length) return say(".bad", "Not as they lie.", misfitList(problem, laid, faults));
+    if (faults.length) return say(".bad", "Something does not fit.", misfitList(problem, laid, faults));
     if (layings.isComplete(laying)) return say(".good", "Solved!", "Every card is laid, and every edge fits.");
     const outcome = await search();
     if (outcome === "unsolvable") {
       say(".bad", "No.", "No solution goes on from here. Turn a card, or take one off, and ask again.");
     } else if (outcome === "unknown") {
-      const again = h("button.link", { onclick: () => (wantsCard ? next : check).click() }, "Search longer");
+      const asked = wantsCard ? next : check;
+      const onclick = () => {
+        asked.focus();
+        asked.click();
+      };
+      const again = h("button.link", { onclick }, "Search longer");
       say("", "Not known yet.", "The time ran out before the search could tell. ", again);
     } else if (wantsCard) {
       edit(() => layings.layNext(problem, laying, solution));
-      const where = `Piece ${laying.held} goes in ${cellName(layings.placeOf(laying, laying.held), problem.cols)}.`;
-      say(".good", layings.isComplete(laying) ? "Solved!" : "Yes.", where);
+      const cell = layings.placeOf(laying, laying.held);
+      board.children[cell].scrollIntoView({ block: "nearest", inline: "center" });
+      const where = `Piece ${laying.held} goes in ${cellName(cell, problem.cols)}.`;
+      say(".good", layings.isComplete(laying) ? "Solved!" : "On track.", where);
     } else {
       say(".good", "Yes.", "A solution goes on from here.");
     }
@@ -83,7 +92,7 @@ export function trackPanel(puzzle, { signal }) {
   return h(
     "div.columns.track",
     {},
-    h("div.stack", {}, framed(id, problem, board), toolbar),
+    h("div.stack", {}, framed(id, problem, board), toolbar, warnings),
     h(
       "section.card.stack",
       { "aria-label": "Your cards" },
