@@ -38,6 +38,7 @@ export async function photoView({ signal, follow }) {
   async function read() {
     const patience = h("p.quiet", {}, "It takes a few seconds.");
     fill(content, h("div.card.empty", {}, waiting("Reading the cards…"), patience));
+    window.scrollTo(0, 0);
     try {
       await keep(await readPhoto(file, signal));
       announce("The cards are read.");

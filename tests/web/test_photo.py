@@ -1,0 +1,154 @@
+"""From a photograph to the solved board, and what the browser keeps of it."""
+
+from PIL import Image
+from pillow_heif import register_heif_opener
+from playwright.sync_api import expect
+
+from tests.harness.page import button, download, heading, link, solve
+from tests.harness.photo_page import (
+    READING_TIMEOUT,
+    arrive,
+    cards_on,
+    choose,
+    decoded,
+    expect_reading,
+    is_solved,
+    own_board,
+    pixels,
+    recognised,
+    return_with_photo,
+    shot,
+)
+from tests.harness.photos import saved
+from tests.harness.puzzles import named
+
+EXIF_ORIENTATION = 0x0112
+
+
+def cut_cards(page):
+    return [
+        recognised(pixels(card)) for card in page.get_by_role("region", name="Cards").locator("canvas").all()
+    ]
+
+
+def test_a_newcomer_takes_a_photo_and_sees_their_own_cards_solved(page, screen):
+    arrive(page, "/")
+    expect(page.get_by_role("navigation", name="Sections").get_by_role("link").first).to_have_text("Photo")
+    expect(button(page, "Take a photo")).to_be_in_viewport()
+    expect(page.get_by_label("Puzzle input")).to_be_visible()
+    with page.expect_request("**/v1/photos") as sent:
+        camera = choose(page, shot().data, "Take a photo")
+    assert camera.get_attribute("capture") == "environment"
+    expect(page.get_by_text("Reading the cards…")).to_be_visible()
+    expect_reading(page)
+    assert sent.value.header_value("content-length") == str(len(shot().data))
+    expect(page.get_by_text("does not store it")).to_be_visible()
+    assert None not in cut_cards(page)
+    expect(page.get_by_role("region", name="Edges").locator(".own-edge")).to_have_count(36)
+
+    expect(button(page, "Solve")).to_be_in_viewport()
+    button(page, "Solve").click()
+    assert is_solved(own_board(page))
+    page.reload()
+    assert is_solved(decoded(download(page, "Download this picture")))
+    link(page, "Check the reading").click()
+    expect_reading(page)
+
+
+def test_a_large_photograph_that_the_phone_stored_sideways_is_cut_as_it_is_seen(page):
+    exif = Image.Exif()
+    exif[EXIF_ORIENTATION] = 6
+    sideways = shot().image.resize((3600, 3000)).transpose(Image.Transpose.ROTATE_90)
+    arrive(page)
+    choose(page, saved(sideways, "JPEG", exif=exif))
+    expect_reading(page)
+    button(page, "Solve").click()
+    assert is_solved(own_board(page))
+
+
+def test_without_spoilers_the_users_cards_are_revealed_one_at_a_time(page, screen):
+    return_with_photo(page)
+    page.get_by_role("switch", name="No spoilers").check()
+    button(page, "Solve").click()
+    assert cards_on(own_board(page, "with 0 of 9 pieces showing")) == [None] * 9
+    link(page, "Reveal the first piece").click()
+    link(page, "Reveal the next piece").click()
+    hinted = cards_on(own_board(page, "with 2 of 9 pieces showing"))
+    expect(page.get_by_role("button", name="These do not match")).to_have_count(1)
+
+    page.get_by_role("switch", name="No spoilers").uncheck()
+    expect(page.get_by_role("button", name="These do not match")).to_have_count(12)
+    whole = cards_on(own_board(page))
+    assert hinted == [card if cell in (1, 4) else None for cell, card in enumerate(whole)]
+
+
+def test_the_track_can_be_checked_without_seeing_the_solution(page, screen):
+    return_with_photo(page)
+    button(page, "Am I on the right track?").click()
+    expect(link(page, "Am I on the right track?")).to_have_attribute("aria-current", "true")
+    expect(page.get_by_role("img", name="Solution 1 of")).to_have_count(0)
+
+
+def test_another_puzzle_is_not_shown_with_the_photograph(page):
+    return_with_photo(page)
+    solve(page, named("Planes"))
+    expect(page.get_by_alt_text("Solution 1 of 4")).to_be_visible()
+
+
+def test_a_forgotten_photograph_is_gone_from_the_browser(page, screen):
+    return_with_photo(page)
+    button(page, "Solve").click()
+    link(page, "Check the reading").click()
+    page.once("dialog", lambda question: question.accept())
+    button(page, "Forget this photo").click()
+    expect(heading(page, "For a good reading")).to_be_visible()
+    page.reload()
+    expect(heading(page, "For a good reading")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_alt_text("Solution 1 of")).to_be_visible()
+    page.goto("/#/photo/seams/1-7")
+    expect(heading(page, "Nothing to mend")).to_be_visible()
+
+
+def test_a_refusal_is_shown_and_the_earlier_photograph_stays(page, screen, embedded, tolerated):
+    tolerated.append("422")
+    detail = embedded.client.post("/v1/photos", content=b"not a picture").json()["detail"]
+    return_with_photo(page)
+    choose(page, b"not a picture")
+    expect(page.locator("main").get_by_role("alert")).to_be_in_viewport()
+    expect(page.locator("main").get_by_role("alert")).to_have_text(detail, ignore_case=True)
+    expect_reading(page)
+    assert None not in cut_cards(page)
+
+
+def test_a_file_that_is_dropped_on_the_view_is_sent(page, tolerated):
+    tolerated.append("422")
+    arrive(page)
+    files = page.evaluate_handle("new DataTransfer()")
+    files.evaluate("transfer => transfer.items.add(new File(['not a picture'], 'cards.jpg'))")
+    with page.expect_response("**/v1/photos") as answer:
+        heading(page, "For a good reading").dispatch_event("drop", {"dataTransfer": files})
+    assert answer.value.status == 422
+    expect(page.locator("main").get_by_role("alert")).to_be_visible()
+
+
+def test_a_picture_that_only_the_server_can_decode_is_explained(page):
+    register_heif_opener()
+    arrive(page)
+    choose(page, saved(shot().image, "HEIF"), name="cards.heic")
+    alert = page.locator("main").get_by_role("alert")
+    expect(alert).to_contain_text("this browser cannot show it", timeout=READING_TIMEOUT)
+    expect(button(page, "Take a photo")).to_be_visible()
+
+
+def test_where_storage_is_forbidden_the_photograph_lasts_in_memory(page):
+    arrive(page)
+    expect(heading(page, "For a good reading")).to_be_visible()
+    page.evaluate(
+        "() => { IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError') } }"
+    )
+    choose(page, shot().data)
+    expect_reading(page)
+    expect(page.get_by_text("it is lost when you reload")).to_be_visible()
+    button(page, "Solve").click()
+    assert is_solved(own_board(page))
