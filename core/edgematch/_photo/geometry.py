@@ -58,9 +58,22 @@ def distinct(quads: Array, scores: Array, tolerance: float, most: int) -> Array:
 
 
 def resized(image: Array, scale: float) -> Array:
-    return cv2.resize(
-        image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-    )
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+    return np.atleast_3d(cv2.resize(image, None, fx=scale, fy=scale, interpolation=method))
+
+
+def blurred(image: Array, radius: float) -> Array:
+    return cv2.GaussianBlur(image, (0, 0), radius).reshape(image.shape)
+
+
+def unit_vectors(patches: Array, window: Array, noise: float = 1e-6) -> Array:
+    """Patches whose dot products are their correlations, with each pixel weighted by the window.
+
+    A patch that varies by no more than `noise` is like no other.
+    """
+    pixels, weights = patches.reshape(len(patches), window.size, -1), window.ravel() / window.sum()
+    vectors = ((pixels - (weights @ pixels)[:, None]) * np.sqrt(weights)[:, None]).reshape(len(patches), -1)
+    return np.asarray(vectors / np.hypot(np.linalg.norm(vectors, axis=1, keepdims=True), noise))
 
 
 def cut(image: Array, quads: Array, size: int) -> Array:

@@ -1,7 +1,7 @@
 """Sorting the edges into groups that look alike.
 
-A *grouping* gives each edge the number of its group. Costs are like negative log-likelihoods: one that costs 3
-more than another is about 20 times less likely.
+A *grouping* gives each edge the number of its group. Its cost is the sum, over the edges, of the mean gap
+to the others of their group. An edge in glare is far from all others, and so costs the same wherever it goes.
 """
 
 from collections.abc import Iterator
@@ -12,103 +12,111 @@ import numpy as np
 from edgematch._photo.geometry import Array
 
 _FEWEST, _USUAL, _MOST = 4, 8, 12
-# Scatter below this is the noise of cutting, even between copies of one picture.
-_LEAST_SCATTER = 0.004
-_WEIGHT = 9.0
+# More groups always fit better, and nearly every puzzle has four pictures.
 _GROUP_COST = 4.0
 _UNUSUAL_COST = 8.0
 
 
-def likely_groupings(distances: Array) -> list[tuple[float, Array]]:
-    """With their costs, the cheapest first. They include each edge's second choices."""
+def likely_groupings(gaps: Array) -> list[tuple[float, Array]]:
+    """With their costs, the cheapest first. They include the second choices of edges that are close calls."""
     found: dict[bytes, tuple[float, Array]] = {}
+
+    costs = Costs(gaps)
 
     def add(grouping: Array) -> None:
         grouping = _renumbered(grouping)
-        if _FEWEST <= grouping.max() + 1 <= _MOST and grouping.tobytes() not in found:
-            found[grouping.tobytes()] = cost(distances, grouping), grouping
+        if _FEWEST <= grouping.max() + 1 <= _MOST:
+            found[grouping.tobytes()] = costs.of(grouping), grouping
 
     def cheapest(count: int) -> list[tuple[float, Array]]:
         return sorted(found.values(), key=lambda each: each[0])[:count]
 
-    for start in _starts(distances):
-        add(_improved(distances, start))
+    for start in _merged(gaps):
+        add(_improved(costs, start))
+    for _ in range(3):
+        for _, grouping in cheapest(2):
+            for start in _regrouped(gaps, grouping):
+                add(_improved(costs, start))
     for _ in range(2):
-        for _, grouping in cheapest(3):
-            for start in _regrouped(distances, grouping):
-                add(_improved(distances, start))
-    for _, grouping in cheapest(4):
-        moves = _costs_of_moves(distances, grouping)
-        for edge, group in zip(
-            *np.unravel_index(np.argsort(moves, axis=None)[:20], moves.shape), strict=True
-        ):
-            add(np.where(np.arange(len(grouping)) == edge, group, grouping))
-    return cheapest(100)
+        for _, grouping in cheapest(5):
+            for move in np.argsort(costs.of_moves(grouping), axis=None, kind="stable")[:20]:
+                add(_moved(grouping, move))
+    return cheapest(150)
 
 
-def cost(distances: Array, grouping: Array) -> float:
-    """Each cue counts by the logarithm of its scatter within the groups, so one that is sure counts for more."""
-    members = np.eye(grouping.max() + 1)[grouping]
-    sizes = members.sum(0)
-    scatter = ((distances @ members * members).sum(1) / (2 * sizes)).sum(1)
-    return float(_of_scatter(scatter) + _GROUP_COST * len(sizes) + _UNUSUAL_COST * (len(sizes) != _USUAL))
+class Costs:
+    """What groupings cost, by these gaps between the edges."""
+
+    def __init__(self, gaps: Array) -> None:
+        nearest = np.sort(gaps + np.diag(np.full(len(gaps), np.inf)))
+        # An edge that is far from all others, as one in glare is, says little about its group.
+        self.trust = np.exp(-0.7 * np.maximum(nearest[:, 0] - np.median(nearest[:, 0]), 0))
+        # Twin cards are more alike than others with the same picture, which must not earn them groups of their own.
+        self._weighted = np.maximum(gaps, np.median(nearest[:, 2])) * (1 - np.eye(len(gaps))) * self.trust
+        # In a group of its own, an edge costs as much as it would with the nearest other picture.
+        self._alone = nearest[:, 7]
+
+    def of(self, grouping: Array) -> float:
+        count = grouping.max() + 1
+        edges = self._means(*self._sums(grouping[:, None] == grouping))
+        return float(edges.sum() + _GROUP_COST * count + _UNUSUAL_COST * (count != _USUAL))
+
+    def of_moves(self, grouping: Array) -> Array:
+        """For each edge and group, how the cost changes if the edge goes there. No group may become empty."""
+        members, together = np.eye(grouping.max() + 1)[grouping], grouping[:, None] == grouping
+        gaps, trust = self._sums(together)
+        now = self._means(gaps, trust)
+        # What each edge (a row) would cost more if another (a column) joined its group, or left it.
+        signs = np.where(together, -1, 1) * (1 - np.eye(len(grouping)))
+        others = self._means(gaps + signs * self._weighted, trust + signs * self.trust) - now
+        own = self._weighted @ members / (self.trust @ members) - now
+        moves = own + others.T @ members + (others * together).sum(0)[:, None]
+        return np.where(members + (together.sum(1, keepdims=True) == 1), np.inf, moves)
+
+    def _sums(self, together: Array) -> tuple[Array, Array]:
+        trust = together @ self.trust - self.trust
+        return (self._weighted * together).sum(1, keepdims=True), trust[:, None]
+
+    def _means(self, gaps: Array, trust: Array) -> Array:
+        return np.where(trust > 1e-9, gaps / np.maximum(trust, 1e-9), self._alone[:, None])
 
 
-def _of_scatter(scatter: Array) -> Array:
-    return np.asarray(_WEIGHT * np.log(scatter / 36 + _LEAST_SCATTER).sum(0))
+def _moved(grouping: Array, move: np.intp) -> Array:
+    edge, group = divmod(move, grouping.max() + 1)
+    return np.where(np.arange(len(grouping)) == edge, group, grouping)
 
 
-def _costs_of_moves(distances: Array, grouping: Array) -> Array:
-    """For each edge and group, how the cost would change if the edge went there. No group may become empty."""
-    members = np.eye(grouping.max() + 1)[grouping]
-    sizes, to_groups = members.sum(0), distances @ members
-    within = (to_groups * members).sum(1) / 2
-    scatter = within / sizes
-    joining = (within[:, None] + to_groups) / (sizes + 1) - scatter[:, None]
-    leaving = (within[:, None] - to_groups) / np.maximum(sizes - 1, 1) - scatter[:, None]
-    total = scatter.sum(1)[:, None, None]
-    moved = np.maximum(total + joining + (leaving * members).sum(2, keepdims=True), 0)
-    return np.where(
-        members + (sizes[grouping] == 1)[:, None], np.inf, _of_scatter(moved) - _of_scatter(total)
-    )
-
-
-def _improved(distances: Array, grouping: Array) -> Array:
+def _improved(costs: Costs, grouping: Array) -> Array:
     grouping = _renumbered(grouping)
-    while (moves := _costs_of_moves(distances, grouping)).min() < -1e-6:
-        edge, group = np.unravel_index(moves.argmin(), moves.shape)
-        grouping[edge] = group
+    while (moves := costs.of_moves(grouping)).min() < -1e-6:
+        grouping = _moved(grouping, moves.argmin())
     return grouping
 
 
-def _starts(distances: Array) -> Iterator[Array]:
-    """Ward's merging of nearest groups, by each cue alone and by all together."""
-    scaled = distances / (distances.mean((1, 2), keepdims=True) + 1e-9)
-    for gaps in (*scaled, scaled.sum(0)):
-        grouping = np.arange(len(gaps))
-        for count in range(len(gaps) - 1, _FEWEST - 1, -1):
-            members = np.eye(count + 1)[grouping]
-            sizes = members.sum(0)
-            sums = members.T @ gaps @ members
-            own = np.diag(sums) / 2
-            growth = (
-                (own[:, None] + own + sums) / (sizes[:, None] + sizes) - (own / sizes)[:, None] - own / sizes
-            )
-            np.fill_diagonal(growth, np.inf)
-            a, b = np.unravel_index(growth.argmin(), growth.shape)
-            grouping = _renumbered(np.where(grouping == a, b, grouping))
-            if count <= _MOST:
-                yield grouping
+def _merged(gaps: Array) -> Iterator[Array]:
+    """From a group for each edge, the two nearest groups are made one, again and again."""
+    usual = gaps.mean(0)
+    gaps = gaps - usual - usual[:, None]
+    grouping = np.arange(len(gaps))
+    for count in range(len(gaps) - 1, _FEWEST - 1, -1):
+        members = np.eye(count + 1)[grouping]
+        members /= members.sum(0)
+        between = members.T @ gaps @ members + np.diag(np.full(count + 1, np.inf))
+        a, b = divmod(between.argmin(), count + 1)
+        grouping = _renumbered(np.where(grouping == a, b, grouping))
+        if count <= _MOST:
+            yield grouping
 
 
-def _regrouped(distances: Array, grouping: Array) -> Iterator[Array]:
-    """Changes too large for single moves: two groups made one, or the edge that fits a group worst set apart."""
+def _regrouped(gaps: Array, grouping: Array) -> Iterator[Array]:
+    """Changes too large for single moves: two groups made one, or a group split at its two farthest edges."""
     count = grouping.max() + 1
     for a, b in combinations(range(count), 2):
         yield np.where(grouping == a, b, grouping)
-    misfit = (distances.sum(0) * (grouping[:, None] == grouping)).sum(1)
-    for group in range(count):
-        yield np.where(np.arange(len(grouping)) == (misfit * (grouping == group)).argmax(), count, grouping)
+    for group in np.flatnonzero(np.bincount(grouping) > 1):
+        own = np.flatnonzero(grouping == group)
+        a, b = max(combinations(own, 2), key=gaps.item)
+        yield np.where((grouping == group) & (gaps[a] < gaps[b]), count, grouping)
 
 
 def _renumbered(grouping: Array) -> Array:

@@ -10,13 +10,15 @@ import numpy as np
 from edgematch._photo.geometry import Array, ends
 
 # The squared gradient, in Lab units a pixel, at which a change counts half.
-_FAINT = 2.0
+_FAINT = 0.6
 # A scan may be cropped to its cards, so the image's own rim counts for a little.
 _RIM = 0.3
 
 
-def lab(image: Array) -> Array:
-    return cv2.cvtColor(image.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+def lab(rgb: Array) -> Array:
+    """Of an image, or of several."""
+    rows = rgb.reshape(-1, *rgb.shape[-2:]).astype(np.float32) / 255
+    return cv2.cvtColor(rows, cv2.COLOR_RGB2Lab).reshape(rgb.shape)
 
 
 def directions(image: Array) -> Array:
@@ -70,3 +72,14 @@ def snapped(field: Array, quad: Array, reach: float) -> tuple[Array, float]:
     lines = np.cross(*(np.column_stack([points[best], np.ones(4)]) for points in (starts, stops)))
     corners = np.cross(np.roll(lines, 1, axis=0), lines)
     return corners[:, :2] / corners[:, 2:], float(outline_score(scores[best]))
+
+
+def slack(field: Array, quads: Array) -> Array:
+    """What each quad's score loses for outlines just inside its sides: such a quad holds some table too."""
+    depths = np.arange(0.04, 0.22, 0.015)[:, None, None, None]
+    starts = quads + depths * (np.roll(quads, 1, axis=1) - quads)
+    stops = ends(quads) + depths * (ends(ends(quads)) - ends(quads))
+    inner = np.array(
+        [along(field, *stretch, 24).mean(-1) for stretch in zip(starts, stops, strict=True)]
+    ).max(0)
+    return np.asarray(0.4 * np.maximum(inner - 0.3, 0).sum(-1))

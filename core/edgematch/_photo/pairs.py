@@ -3,39 +3,43 @@
 from collections.abc import Iterator
 from functools import cache
 
-import cv2
 import numpy as np
 
-from edgematch._photo.geometry import Array, cut, strips
+from edgematch._photo.geometry import Array, cut, strips, unit_vectors
 from edgematch._photo.outlines import lab
 
-_SIZE = 96
-_WEIGHT = 20.0
+# In pixels: a card's side, what is left out at each end of an edge, and how far two edges may be out of line.
+_CARD, _MARGIN, _SHIFT = 96, 10, 4
+_WINDOW = np.minimum(1, 3 * np.hanning(_CARD - 2 * _MARGIN + 2)[1:-1])
+# It brings the cost of a pairing to the scale of the cost of a grouping.
+_WEIGHT = 16.0
 
 
 def seam_costs(image: Array, quads: Array) -> Array:
     """How badly each edge runs on into each other one."""
-    edges = strips(np.array([lab(card) for card in cut(image, quads, _SIZE)]))
-    rims = cv2.GaussianBlur(edges[:, 2:5].mean(1), (5, 1), 1) * np.array([0.6, 1, 1], np.float32)
-    facing = rims[:, ::-1]
-    costs = np.min(
-        [
-            np.linalg.norm(rims[:, None, 10:-10] - facing[:, 10 + shift : shift - 10], axis=-1).mean(-1)
-            for shift in range(-3, 4)
-        ],
-        axis=0,
-    )
-    return np.asarray(costs + costs.T)
+    edges = strips(lab(cut(image, quads, _CARD))) * np.array([0.6, 1, 1], np.float32)
+    # The outermost row of pixels says most, unless the cut took in a little of the table.
+    rim = np.min([_misfits(edges[:, depth]) for depth in range(4)], 0)
+    # Pictures that differ only in colour all run on well, and their colour is surer a little further in.
+    return np.asarray(0.8 * np.log(rim + 0.05) + 0.2 * np.log(_misfits(edges[:, 3:8, :, 1:].mean(1)) + 0.05))
+
+
+def _misfits(rows: Array) -> Array:
+    rows = (np.roll(rows, 1, axis=1) + 2 * rows + np.roll(rows, -1, axis=1)) / 4
+    own = unit_vectors(rows[:, _MARGIN:-_MARGIN], _WINDOW)
+    facing = (rows[:, ::-1][:, _MARGIN + shift : shift - _MARGIN] for shift in range(-_SHIFT, _SHIFT + 1))
+    fits = np.max([own @ unit_vectors(each, _WINDOW).T for each in facing], 0)
+    return np.asarray(1 - (fits + fits.T) / 2)
 
 
 def pairings(seams: Array, grouping: Array) -> tuple[Array, Array]:
     """Every way to pair the groups, as a number for each: 0 fits 1, 2 fits 3 and so on. And their costs."""
     members = np.eye(grouping.max() + 1)[grouping]
     members /= members.sum(0)
-    between = members.T @ seams @ members
+    between = members.T @ seams @ members - np.median(seams)
     orders = _orders(len(between))
-    firsts, seconds = orders[:, :-1:2], orders[:, 1::2]
-    return np.argsort(orders, axis=1), _WEIGHT * np.log(between[firsts, seconds] + 1).mean(1)
+    costs = between[orders[:, :-1:2], orders[:, 1::2]].sum(1) * 2 / len(between)
+    return np.argsort(orders, axis=1), _WEIGHT * costs
 
 
 @cache

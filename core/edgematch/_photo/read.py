@@ -40,7 +40,7 @@ def read_pixels(pixels: "Pixels") -> Reading:
 
     image, scale = pixels
     quads = cards.find_cards(image)
-    puzzle, doubtful = labels.choose_labels(likeness.distances(image, quads), pairs.seam_costs(image, quads))
+    puzzle, doubtful = labels.choose_labels(likeness.gaps(image, quads), pairs.seam_costs(image, quads))
     ids = [piece.id for piece in puzzle.pieces]
     corners = ((quads + 0.5) * scale).round().astype(int).tolist()
     return Reading(

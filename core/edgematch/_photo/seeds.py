@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from edgematch._photo.geometry import UNIT_SQUARE, Array, cross, distinct, ends, mapped, onto, side_lengths
-from edgematch._photo.outlines import along, lab, outline_score
+from edgematch._photo.outlines import along, lab, outline_score, slack
 
 _LINES = 200
 _STEP = 2
@@ -16,7 +16,9 @@ _THIRDS = np.array([(UNIT_SQUARE + np.array([col, row])) / 3 for row in range(3)
 def find_seeds(image: Array, field: Array) -> tuple[Array, Array]:
     """The quads and their scores."""
     quads, scores = _enclosed(field, *_lines(image))
-    kept = distinct(quads, scores, 0.04, 400)
+    kept = distinct(quads, scores, 0.02, 800)
+    quads, scores = quads[kept], scores[kept] - slack(field, quads[kept])
+    kept = distinct(quads, scores, 0.03, 300)
     quads, scores = quads[kept], scores[kept]
     cells, cell_scores = _cells_of_boards(field, quads)
     return np.concatenate([quads, cells]), np.concatenate([scores, cell_scores])
@@ -98,4 +100,6 @@ def _cells_of_boards(field: Array, quads: Array) -> tuple[Array, Array]:
     cells = np.array([mapped(onto(quad), _THIRDS) for quad in large])
     scores = along(field, cells, ends(cells)).mean((1, 2, 3))
     best = distinct(large, scores, 0.05, 2)
-    return cells[best].reshape(-1, 4, 2), np.repeat(scores[best] + 0.1, 9)
+    return cells[best].reshape(-1, 4, 2), np.repeat(scores[best] + 0.1, 9) - slack(
+        field, cells[best].reshape(-1, 4, 2)
+    )
