@@ -1,12 +1,13 @@
 """What is offered without a solution: fixes, another order of sides, and the best board."""
 
+import random
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.harness.page import button, click_in, expect_counts, heading, link, solve, without_spoilers
-from tests.harness.puzzles import ROOT, SAMPLE_IN, endless, named
+from tests.harness.puzzles import ROOT, SAMPLE_IN, named
 
 pytestmark = pytest.mark.usefixtures("screen")
 
@@ -109,7 +110,9 @@ def test_without_spoilers_the_best_board_is_uncovered_piece_by_piece(page):
 
 
 def test_a_best_board_that_is_not_proved_says_so(page, start_service):
-    solve(page, endless(), start_service(time_limit=0.05, request_time_limit=0.05).url)
+    rng = random.Random(0)
+    problem = {"pairs": [], "pieces": [rng.choices(range(30), k=4) for _ in range(100)]}
+    solve(page, problem, start_service(time_limit=0.05, request_time_limit=0.05).url)
     link(page, "Best board").click()
     expect(page.get_by_text("Not proved")).to_be_visible()
 

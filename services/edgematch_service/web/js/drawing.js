@@ -50,7 +50,8 @@ export function edgesFor({ pieces, pairs, border, wild }) {
 function borderEdge(label) {
   const border = parts.getElementById("border").cloneNode(true);
   const named = looks.find((look) => namesOf(look).includes(label.toLowerCase()));
-  if (named) border.querySelector("path").setAttribute("fill", named.querySelector("path").getAttribute("fill"));
+  const colour = named?.querySelector("path").getAttribute("fill");
+  if (colour) border.querySelector("path").setAttribute("fill", colour);
   return [border, 0];
 }
 

@@ -46,7 +46,8 @@ export function tapCell(problem, laying, cell) {
 }
 
 export function canTurn(problem, laying) {
-  return problem.rotate && placeOf(laying, laying.held) >= 0 && fixing(problem, laying.held)?.turns === undefined;
+  const isLaid = placeOf(laying, laying.held) >= 0;
+  return problem.rotate && isLaid && fixing(problem, laying.held)?.turns === undefined;
 }
 
 export function turnHeld(problem, laying) {
@@ -55,7 +56,8 @@ export function turnHeld(problem, laying) {
   laid.turns = ((laid.turns ?? -1) + 1) % 4;
 }
 
-export const canTakeOff = (problem, laying) => placeOf(laying, laying.held) >= 0 && !fixing(problem, laying.held);
+export const canTakeOff = (problem, laying) =>
+  placeOf(laying, laying.held) >= 0 && !fixing(problem, laying.held);
 
 export function takeOff(laying) {
   laying.cells[placeOf(laying, laying.held)] = null;

@@ -12,7 +12,9 @@ export function originMender(puzzleId, before, after) {
   // Someone who goes back and applies another fix means it instead of the first, which the origin now holds.
   const last = forDevice.get("last-fix");
   const versions = last?.puzzleId === puzzleId ? [before, last.pieces] : [before];
-  const menders = versions.flatMap((held) => [draftMender(held, after), textMender(held, after)]).filter(Boolean);
+  const menders = versions
+    .flatMap((held) => [draftMender(held, after), textMender(held, after)])
+    .filter(Boolean);
   if (!menders.length) return null;
   return () => {
     for (const mend of menders) mend();

@@ -6,7 +6,9 @@ export const WILD = "?";
 
 /** The problem with every piece as {id, edges}. */
 export function withIds(problem) {
-  const pieces = problem.pieces.map((piece, at) => (piece.edges ? piece : { id: String(at + 1), edges: piece }));
+  const pieces = problem.pieces.map((piece, at) =>
+    piece.edges ? piece : { id: String(at + 1), edges: piece },
+  );
   return { ...problem, pieces };
 }
 
@@ -50,6 +52,7 @@ export const fixedCells = (problem) => (problem.fixed ?? []).map((fixed) => cell
 
 /** Every cell, the nearest to the centre first. */
 export function fromCentre({ rows, cols }) {
-  const distance = (cell) => Math.hypot(Math.floor(cell / cols) - (rows - 1) / 2, (cell % cols) - (cols - 1) / 2);
+  const distance = (cell) =>
+    Math.hypot(Math.floor(cell / cols) - (rows - 1) / 2, (cell % cols) - (cols - 1) / 2);
   return [...Array(rows * cols).keys()].sort((one, other) => distance(one) - distance(other));
 }

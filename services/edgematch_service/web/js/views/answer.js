@@ -72,7 +72,9 @@ function fixedPiece({ piece, row, col, turns }) {
 
 function asRead({ problem, own }) {
   const { pieces, pairs } = problem;
-  const fit = pairs.length ? `Pairs: ${pairs.map((pair) => pair.join(" + ")).join(", ")}.` : "Equal labels fit.";
+  const fit = pairs.length
+    ? `Pairs: ${pairs.map((pair) => pair.join(" + ")).join(", ")}.`
+    : "Equal labels fit.";
   const turning = problem.rotate ? "may turn" : "may not turn";
   const rules = [
     `A ${boardSize(problem)} board of ${counted(pieces.length, "piece")}, which ${turning}.`,

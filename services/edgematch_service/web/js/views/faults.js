@@ -32,7 +32,9 @@ export async function faults(error, source, solveAgain) {
     { role: "alert" },
     h("strong", {}, "This input could not be read"),
     h("ul.faults", {}, items),
-    error.faults.length === 1 && isOneShort(error.faults[0].message) && lostCardOffer(lines, source, solveAgain),
+    error.faults.length === 1 &&
+      isOneShort(error.faults[0].message) &&
+      lostCardOffer(lines, source, solveAgain),
   );
 }
 

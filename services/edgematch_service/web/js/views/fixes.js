@@ -38,7 +38,8 @@ function otherOrders(orders, problem, signal) {
   const outlet = h("div");
   const buttons = orders.map((sides) => {
     const words = [...sides].map((letter) => SIDES["TRBL".indexOf(letter)]).join(", ");
-    const note = `Read the labels as ${words} (${sides}). The true order may be a turn or a mirror image of that.`;
+    const caveat = "The true order may be a turn or a mirror image of that.";
+    const note = `Read the labels as ${words} (${sides}). ${caveat}`;
     const solve = () => submit(JSON.stringify({ ...problem, sides }), { note, signal });
     return h("button.button", { onclick: action(outlet, solve) }, sentence(words));
   });
@@ -65,12 +66,13 @@ function fixList({ items, complete }, puzzle, signal) {
     const button = h("button.button", { "aria-label": `Apply: ${change}`, onclick }, "Apply");
     return h("li", {}, shownFix(puzzle, fix), button);
   });
-  const found = `${complete ? "" : "At least "}${counted(items.length, "change")} of one edge would give a solution`;
+  const found = `${complete ? "" : "At least "}${counted(items.length, "change")}`;
   const advice =
     items.length > 1
       ? ", the likeliest first. Hold each against the real piece, and apply the one that is right."
       : ". Hold it against the real piece, and apply it if it is right.";
-  return [h("p.quiet", {}, found, advice), outlet, h("ol.fixes", {}, rows)];
+  const summary = `${found} of one edge would give a solution${advice}`;
+  return [h("p.quiet", {}, summary), outlet, h("ol.fixes", {}, rows)];
 }
 
 function shownFix({ own, cards }, fix) {

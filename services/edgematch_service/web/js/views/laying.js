@@ -14,7 +14,8 @@ function cellWords({ problem, cards }, { cells }, cell) {
   const laid = cells[cell];
   const place = sentence(cellName(cell, problem.cols));
   if (!laid) return `${place}. Empty`;
-  const fixed = layings.fixing(problem, laid.piece) ? `. Fixed${laid.turns === null ? ", in any turn" : ""}` : "";
+  const turn = laid.turns === null ? ", in any turn" : "";
+  const fixed = layings.fixing(problem, laid.piece) ? `. Fixed${turn}` : "";
   return `${place}. ${cards.describe(laid.piece, laid.turns ?? 0)}${fixed}`;
 }
 
@@ -34,7 +35,8 @@ export function boardCells(puzzle, laying, edit) {
       },
     };
     if (!laid) return h("button.cell", attributes);
-    const pin = layings.fixing(problem, laid.piece) && h("span.pin", {}, laid.turns === null ? "any turn" : "fixed");
+    const pin =
+      layings.fixing(problem, laid.piece) && h("span.pin", {}, laid.turns === null ? "any turn" : "fixed");
     return h("button.cell", attributes, cards.card(laid.piece, laid.turns ?? 0), pin, crosses(faults, cell));
   });
 }
@@ -62,7 +64,8 @@ function instruction(problem, laying) {
   const { held } = laying;
   if (held === null) return "Choose a card, then its cell.";
   if (layings.fixing(problem, held)) return `Piece ${held} is fixed in its cell.`;
-  return layings.placeOf(laying, held) < 0 ? `Now choose a cell for piece ${held}.` : "Choose another card, or ask.";
+  if (layings.placeOf(laying, held) < 0) return `Now choose a cell for piece ${held}.`;
+  return "Choose another card, or ask.";
 }
 
 export function tools(puzzle, laying, edit) {

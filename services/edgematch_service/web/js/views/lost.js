@@ -91,7 +91,9 @@ export function lostOffer({ problem, own }, { signal }) {
   const solve = () => {
     const { id } = held[which.control.value];
     const wild = problem.wild ?? unusedLabel(problem);
-    const pieces = problem.pieces.map((piece) => (piece.id === id ? { id, edges: Array(4).fill(wild) } : piece));
+    const pieces = problem.pieces.map((piece) =>
+      piece.id === id ? { id, edges: Array(4).fill(wild) } : piece,
+    );
     const [without, note] = [{ ...problem, wild, pieces }, `Piece ${id} is taken as lost.`];
     return own ? own.solveChanged(without, note, signal) : submit(JSON.stringify(without), { note, signal });
   };

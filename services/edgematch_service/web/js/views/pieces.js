@@ -30,7 +30,8 @@ export function piecesView({ signal }) {
   }
   edit(() => {}, { names: true });
 
-  const send = (show) => action(outlet, () => submit(JSON.stringify(drafts.problemOf(draft)), { show, signal }));
+  const send = (show) =>
+    action(outlet, () => submit(JSON.stringify(drafts.problemOf(draft)), { show, signal }));
   const clear = () => confirm("Clear every piece?") && edit(() => Object.assign(draft, drafts.noPieces()));
   const step = (title, ...content) => h("section.card.stack", {}, h("h2.step", {}, title), content);
   return [
@@ -155,7 +156,11 @@ function palette(draft, looks, edit) {
     [0, 1].map((half) =>
       h(
         "button.half",
-        { id: `half-${picture}-${half}`, "aria-disabled": String(closed), onclick: () => choose([picture, half]) },
+        {
+          id: `half-${picture}-${half}`,
+          "aria-disabled": String(closed),
+          onclick: () => choose([picture, half]),
+        },
         drawHalf(look, half),
         h("span", {}, drafts.label(draft, [picture, half])),
       ),
