@@ -16,7 +16,7 @@ test-quick: .venv/with-test
 	$(BIN)/pytest $(QUICK) -m 'not servers' --numprocesses auto --dist worksteal
 
 test-lowest: $(LOWEST)/ready
-	$(LOWEST)/bin/pytest $(QUICK)
+	$(LOWEST)/bin/pytest $(QUICK) tests/photo/test_files.py
 
 test-faults: .venv/with-test
 	$(BIN)/pytest -m faults tests/faults

@@ -19,6 +19,7 @@ SECTIONS = {
     "hard-published": "hard:published_puzzles",
     "hard-threads": "hard:two_threads",
     "best": "best:best_boards",
+    "photos": "photos:photographs",
     "throughput": "throughput:large_batches",
     "latency": "throughput:small_batch",
     "sharing": "long_jobs:sharing",
@@ -35,6 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     add("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; hard is all four of its kind")
     add("--against", metavar="COMMIT", help="install this commit beside the checkout, and compare with it")
     add("--chart", type=Path, help="draw the times for one 3×3 problem in this SVG file")
+    add("--photos", type=Path, help="a folder of labelled photographs; without it, drawn ones")
     add("--problems", type=int, default=PROBLEMS, help="the size of a large batch (%(default)s)")
     add("--repeats", type=int, default=5, help="how often to time the 3×3 problems (%(default)s)")
     add("--seeds", default="1,2,3,4,5", help="the seeds of the hard boards (%(default)s)")
@@ -55,7 +57,15 @@ def main() -> None:
 
     print("| Work | Measured | Ratio | Target |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), other, arguments.problems, arguments.repeats, seeds, arguments.time_limit)
+        bench = Bench(
+            Path(folder),
+            other,
+            arguments.problems,
+            arguments.repeats,
+            seeds,
+            arguments.time_limit,
+            arguments.photos,
+        )
         for name in arguments.sections:
             resolve_name(f"benchmarks.{SECTIONS[name]}")(bench)
     if arguments.chart:

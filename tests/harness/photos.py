@@ -44,10 +44,10 @@ def saved(image, format, **options):
     return file.getvalue()
 
 
-def _picture(number, same_shape):
+def _picture(number, colours):
     """A creature with a head above the middle of the canvas and legs below, and stripes through both."""
-    rng = np.random.default_rng(0 if same_shape else number)
-    colour, ink = _COLOURS[number], (35, 30, 30)
+    rng = np.random.default_rng(0 if colours else number)
+    colour, ink = (colours or _COLOURS)[number], (35, 30, 30)
     canvas = np.zeros((CARD, CARD, 4), np.uint8)
     middle, width = CARD // 2, int(rng.integers(38, 56))
     for x in rng.integers(-26, 26, 3).tolist():
@@ -61,10 +61,10 @@ def _picture(number, same_shape):
     return canvas
 
 
-def _card(labels, same_shape):
+def _card(labels, colours):
     card = np.full((CARD, CARD, 3), (226, 232, 222), np.uint8)
     for label in labels:
-        half = np.rot90(_picture(ord(label[0]) - ord("A"), same_shape), 2 * (label[1] == "L"))[CARD // 2 :]
+        half = np.rot90(_picture(ord(label[0]) - ord("A"), colours), 2 * (label[1] == "L"))[CARD // 2 :]
         np.copyto(card[: CARD // 2], half[..., :3], where=half[..., 3:] > 0)
         card = np.rot90(card).copy()
     return card
@@ -96,9 +96,9 @@ def photograph(
     shadow=0,
     glare=0,
     blur=0.8,
-    same_shape=False,
+    colours=None,
 ):
-    """`tilt` is in degrees, and `shadow` and `glare` run from 0 to 1. `count` leaves cards out, or repeats them."""
+    """`tilt` is in degrees. `shadow` and `glare` run from 0 to 1. `count` leaves out or repeats cards."""
     rng = np.random.default_rng(seed)
     pieces = [piece.edges for piece in 2 * puzzle.pieces][: 9 if count is None else count]
     places, span = _places(len(pieces), layout, rng)
@@ -114,7 +114,7 @@ def photograph(
     image = table.astype(np.float32)
     for labels, quad in zip(pieces, corners, strict=True):
         warp = cv2.getPerspectiveTransform(SQUARE * CARD - 0.5, quad.astype(np.float32) - 0.5)
-        card = np.dstack([_card(labels, same_shape), np.ones((CARD, CARD))]).astype(np.float32)
+        card = np.dstack([_card(labels, colours), np.ones((CARD, CARD))]).astype(np.float32)
         laid = cv2.warpPerspective(card, warp, (width, height))
         image = image * (1 - laid[..., 3:]) + laid[..., :3]
 

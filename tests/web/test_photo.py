@@ -1,6 +1,10 @@
 """From a photograph to the solved board, and what the browser keeps of it."""
 
-from PIL import Image
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
 from pillow_heif import register_heif_opener
 from playwright.sync_api import expect
 
@@ -11,6 +15,7 @@ from tests.harness.photo_page import (
     cards_on,
     choose,
     decoded,
+    difference,
     expect_reading,
     is_solved,
     own_board,
@@ -64,6 +69,25 @@ def test_a_large_photograph_that_the_phone_stored_sideways_is_cut_as_it_is_seen(
     expect_reading(page)
     button(page, "Solve").click()
     assert is_solved(own_board(page))
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP"])
+def test_the_page_turns_a_picture_as_the_server_does_in_every_orientation(page, format):
+    """The page's decoder is called directly, since two dozen readings would take minutes."""
+    shown = """async bytes => {
+        const { decoded } = await import("/static/js/photo/canvas.js");
+        return (await decoded(new Blob([new Uint8Array(bytes)]))).canvas;
+    }"""
+    arrive(page)
+    for orientation in range(9):
+        exif = Image.Exif()
+        if orientation:
+            exif[EXIF_ORIENTATION] = orientation
+        data = saved(shot().image.resize((120, 100)), format, exif=exif)
+        expected = np.array(ImageOps.exif_transpose(Image.open(io.BytesIO(data))))[..., ::-1]
+        drawn = pixels(page.evaluate_handle(shown, list(data)))
+        assert drawn.shape == expected.shape, orientation
+        assert difference(drawn, expected) < 3, orientation
 
 
 def test_without_spoilers_the_users_cards_are_revealed_one_at_a_time(page, screen):

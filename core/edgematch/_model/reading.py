@@ -21,7 +21,7 @@ class Edge:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """A photograph's `problem`, where its `cards` lie, and the `doubtful` edges that a person should look at."""
+    """A photograph's `problem`, where its `cards` lie, and the `doubtful` edges to look at."""
 
     problem: Problem
     cards: tuple[Card, ...]

@@ -66,14 +66,14 @@ def blurred(image: Array, radius: float) -> Array:
     return cv2.GaussianBlur(image, (0, 0), radius).reshape(image.shape)
 
 
-def unit_vectors(patches: Array, window: Array, noise: float = 1e-6) -> Array:
+def unit_vectors(patches: Array, window: Array, noise: float = 0) -> Array:
     """Patches whose dot products are their correlations, with each pixel weighted by the window.
 
     A patch that varies by no more than `noise` is like no other.
     """
     pixels, weights = patches.reshape(len(patches), window.size, -1), window.ravel() / window.sum()
     vectors = ((pixels - (weights @ pixels)[:, None]) * np.sqrt(weights)[:, None]).reshape(len(patches), -1)
-    return np.asarray(vectors / np.hypot(np.linalg.norm(vectors, axis=1, keepdims=True), noise))
+    return np.asarray(vectors / np.hypot(np.linalg.norm(vectors, axis=1, keepdims=True), noise + 1e-6))
 
 
 def cut(image: Array, quads: Array, size: int) -> Array:

@@ -12,9 +12,8 @@ import numpy as np
 from edgematch._photo.geometry import Array
 
 _FEWEST, _USUAL, _MOST = 4, 8, 12
-# More groups always fit better, and nearly every puzzle has four pictures.
-_GROUP_COST = 4.0
-_UNUSUAL_COST = 8.0
+# Nearly every puzzle has four pictures, so it takes a clear photograph to show another number.
+_UNUSUAL_COST = 7.0
 
 
 def likely_groupings(gaps: Array) -> list[tuple[float, Array]]:
@@ -51,15 +50,18 @@ class Costs:
         nearest = np.sort(gaps + np.diag(np.full(len(gaps), np.inf)))
         # An edge that is far from all others, as one in glare is, says little about its group.
         self.trust = np.exp(-0.7 * np.maximum(nearest[:, 0] - np.median(nearest[:, 0]), 0))
-        # Twin cards are more alike than others with the same picture, which must not earn them groups of their own.
-        self._weighted = np.maximum(gaps, np.median(nearest[:, 2])) * (1 - np.eye(len(gaps))) * self.trust
+        usual = np.median(nearest[:, 1])
+        # More groups always fit better. One must gain about as much as a single misplaced edge loses.
+        self._group_cost = 0.85 * (np.median(gaps) - usual)
+        # Twin cards are more alike than others with their pictures. That must not earn them new groups.
+        self._weighted = np.maximum(gaps, usual) * (1 - np.eye(len(gaps))) * self.trust
         # In a group of its own, an edge costs as much as it would with the nearest other picture.
         self._alone = nearest[:, 7]
 
     def of(self, grouping: Array) -> float:
         count = grouping.max() + 1
         edges = self._means(*self._sums(grouping[:, None] == grouping))
-        return float(edges.sum() + _GROUP_COST * count + _UNUSUAL_COST * (count != _USUAL))
+        return float(edges.sum() + self._group_cost * count + _UNUSUAL_COST * (count != _USUAL))
 
     def of_moves(self, grouping: Array) -> Array:
         """For each edge and group, how the cost changes if the edge goes there. No group may become empty."""

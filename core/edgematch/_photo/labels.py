@@ -61,14 +61,15 @@ def _solution_cost(halves: Array, seams: Array) -> float:
 
 
 def _odd_ones(gaps: Array, halves: Array) -> Array:
-    """Edges that are alone in their group, or hardly more like it than like the rest."""
-    together = halves[:, None] == halves
-    own = np.where(together & ~np.eye(len(halves), dtype=bool), gaps, np.inf).min(1)
-    return np.asarray(own > np.where(together, np.inf, gaps).min(1) - 0.3)
+    """Edges that are alone in their group, or hardly more like it than like the nearest other one."""
+    members = np.unique(halves) == halves[:, None]
+    others = members.sum(0) - members
+    means = np.where(others, gaps @ members / np.maximum(others, 1), np.inf)
+    return np.asarray(means[members] > np.where(members, np.inf, means).min(1) - 0.5)
 
 
 def _differences(best: Array, rival: Array) -> Array:
-    """The edges that the rival puts in another group, and the first edge of each group that it pairs otherwise."""
+    """The edges that the rival groups otherwise, and the first edge of each group that it pairs otherwise."""
     # For each of the rival's halves, the one of ours that most of its edges have, and the reverse.
     shared = np.zeros((len(best), len(best)), int)
     np.add.at(shared, (rival, best), 1)

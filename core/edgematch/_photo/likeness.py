@@ -1,6 +1,6 @@
 """How unlike each other two edges look, under whatever light falls on each.
 
-Every comparison is a correlation. It ignores what glare adds and what shadow multiplies by.
+Edges are compared by correlation, which ignores what glare adds and what shadow multiplies by.
 """
 
 from collections.abc import Iterator
@@ -14,6 +14,9 @@ from edgematch._photo.geometry import Array, blurred, cut, resized, strips, unit
 from edgematch._photo.outlines import lab
 
 _CARD = 96
+_WEIGHTS = np.array([0.9, 0.9, 0.9, 0.45])
+# With this much noise assumed, vectors keep their lengths.
+_ANY_CONTRAST = 100
 
 
 def resemblance(image: Array, quads: Array) -> Array:
@@ -26,17 +29,28 @@ def resemblance(image: Array, quads: Array) -> Array:
 def gaps(image: Array, quads: Array) -> Array:
     """From 0 for the same picture to about 10, for each edge and each other.
 
-    It sums a logarithm for each cue, so that pictures which differ only in colour, or only in shape, are far apart.
+    It sums a logarithm for each cue, so pictures that differ only in colour or only in shape are far apart.
     """
     edges = strips(lab(cut(image, quads, _CARD)))
-    misfits = []
-    for cue in (_contours, _detail, _colour):
-        vectors = list(_shifted(np.array([resized(cue(edge), 0.5) for edge in edges]), 3))
-        misfits.append([np.maximum(1 - vectors[len(vectors) // 2] @ each.T, 0) for each in vectors])
+    cues = [(_contours, 0), (_detail, 0), (_colour, 0), (_tone, _ANY_CONTRAST)]
+    misfits = np.array(
+        [_misfits(np.array([resized(cue(each), 0.5) for each in edges]), noise) for cue, noise in cues]
+    )
     # No cut is exact, so each pair is compared at the shift that suits it best.
-    shifts = np.log(np.array(misfits) + 0.1).sum(0).argmin(0)
-    best = np.take_along_axis(np.array(misfits), shifts[None, None], 1)[:, 0]
-    return np.asarray(np.log1p((best + best.transpose(0, 2, 1)) / 0.05).sum(0) * (1 - np.eye(len(edges))))
+    shifts = np.tensordot(_WEIGHTS, np.log(misfits + 0.1), 1).argmin(0)
+    best = np.take_along_axis(misfits, shifts[None, None], 1)[:, 0]
+    return np.asarray(
+        np.tensordot(_WEIGHTS, np.log1p((best + best.transpose(0, 2, 1)) / 0.05), 1)
+        * (1 - np.eye(len(edges)))
+    )
+
+
+def _misfits(edges: Array, noise: float) -> Array:
+    """From 0 to 2, for each shift and two edges. For unit vectors it is one minus their correlation."""
+    shifted = np.array(list(_shifted(edges, 3, noise)))
+    still, lengths = shifted[len(shifted) // 2], (shifted**2).sum(-1) + 1e-20
+    both = lengths[len(shifted) // 2, :, None] + lengths[:, None]
+    return np.asarray(np.maximum(1 - 2 * still @ shifted.transpose(0, 2, 1) / both, 0))
 
 
 def _contours(edge: Array) -> Array:
@@ -59,7 +73,13 @@ def _colour(edge: Array) -> Array:
     return blurred(edge[..., 1:], 1.5)
 
 
-def _shifted(edges: Array, reach: int, noise: float = 1e-6) -> Iterator[Array]:
+def _tone(edge: Array) -> Array:
+    """How dark and how vivid the picture is, which tells brown from orange. Only this cue keeps contrast."""
+    lightness = edge[..., :1] + 16
+    return blurred(np.dstack([0.3 * np.log(lightness), edge[..., 1:] / lightness]), 3)
+
+
+def _shifted(edges: Array, reach: int, noise: float) -> Iterator[Array]:
     """The edges as unit vectors, at each shift of up to `reach` pixels. The middle one is not shifted."""
     rows, cols = edges.shape[1:3]
     padded = np.pad(edges, [(0,), (reach,), (reach,), (0,)], "edge")

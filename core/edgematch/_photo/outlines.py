@@ -1,7 +1,7 @@
 """How much a stretch of an image looks like the outline of a card.
 
-An outline may be bold or faint, and a change of colour or of lightness. What marks it is that the image changes
-across it and not along it, so only the direction of change is kept.
+An outline may be bold or faint, and a change of colour or of lightness. What marks it is that the image
+changes across it and not along it, so only the direction of change is kept.
 """
 
 import cv2
@@ -22,7 +22,7 @@ def lab(rgb: Array) -> Array:
 
 
 def directions(image: Array) -> Array:
-    """For each pixel, the direction of change as (cos, sin) of twice its angle, shorter where it is unsure."""
+    """For each pixel, the direction of change as (cos, sin) of twice its angle, shorter where unsure."""
     smooth = cv2.GaussianBlur(lab(image), (0, 0), 0.8)
     dx, dy = (cv2.Scharr(smooth, -1, x, 1 - x, scale=1 / 32) for x in (1, 0))
     xx, yy, xy = (

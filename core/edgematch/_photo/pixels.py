@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageFile, ImageOps
+from PIL.ExifTags import Base
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 from PIL.WebPImagePlugin import WebPImageFile
@@ -15,7 +16,7 @@ from edgematch._model.images import image_format
 from edgematch._photo.geometry import Array
 
 SIZE = 1400
-# `Image.open` would hold a JPEG to Pillow's own limit, which is the whole process's and too low for a phone's.
+# `Image.open` would hold a JPEG to Pillow's own limit, which is process-wide and too low for a phone's.
 _DECODERS: dict[str | None, type[ImageFile.ImageFile]] = {
     "JPEG": JpegImageFile,
     "PNG": PngImageFile,
@@ -70,6 +71,9 @@ def _reduced(file: Image.Image) -> Pixels:
     if image.mode not in ("RGB", "RGBA"):
         image = image.convert("RGBA")
     image = image.resize(size, Image.Resampling.LANCZOS, box, reducing_gap=2)
+    # Turning an image rewrites its metadata, which fails on some that cameras write. So only one tag stays.
+    image.info.clear()
+    image.getexif()[Base.Orientation] = file.getexif().get(Base.Orientation)
     upright = ImageOps.exif_transpose(image).convert("RGBA")
     rgb = np.asarray(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB"))
     return Pixels(rgb, (full if upright.size == size else full[::-1]) / upright.size)

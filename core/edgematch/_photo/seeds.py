@@ -93,7 +93,7 @@ def _evidence_up_to(field: Array, points: Array, headings: Array, distances: Arr
 
 
 def _cells_of_boards(field: Array, quads: Array) -> tuple[Array, Array]:
-    """Cards that touch may show little but the rim of their board, so the likeliest boards are cut in nine."""
+    """Cards that touch may show only the rim of their board, so the likeliest boards are cut in nine."""
     large = quads[side_lengths(quads).mean(1) > 0.4 * min(field.shape[:2])]
     if not len(large):
         return large, np.empty(0)

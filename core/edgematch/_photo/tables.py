@@ -21,7 +21,7 @@ class _Guess(NamedTuple):
 def likely_tables(quads: Array, scores: Array, most: int) -> list[Array]:
     """Those on which the most quads become unit squares that do not overlap. The likeliest is first."""
     spans = side_lengths(quads)
-    # Large quads count for more, because the keys of a keyboard are squares too. So do those that need less tilt.
+    # Large quads count for more, since a keyboard's keys are squares too. So do those that need less tilt.
     weights = np.maximum(scores, 0) * spans.mean(1) ** 0.3 * (spans.min(1) / spans.max(1)) ** 0.3
     centres, sizes = quads.mean(1), spans.min(1)
     apart = np.linalg.norm(centres[:, None] - centres, axis=-1) > 0.4 * (sizes[:, None] + sizes)

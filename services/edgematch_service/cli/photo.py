@@ -31,7 +31,7 @@ _PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WE
 def photo(image: str, format: str, picture: Path | None) -> None:
     """Read the nine cards in IMAGE, a JPEG, PNG, WebP or HEIC file, or - for standard input.
 
-    The cards are numbered row by row as they lie. A reading can be wrong, so look at the edges that it doubts.
+    The cards are numbered row by row as they lie. A reading can be wrong: look at the edges that it doubts.
     """
     if picture and picture.suffix.lower() not in _PICTURE_FORMATS:
         raise click.BadParameter("the name must end in .png, .jpg or .webp.", param_hint="--picture")

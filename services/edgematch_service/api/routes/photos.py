@@ -26,8 +26,8 @@ _BODY = {
     responses=documented(400, 413, 429, 501),
 )
 async def read_photo(context: AppContext, request: Request) -> Json:
-    """Reads a photograph of nine cards, in a few seconds, and stores nothing. Submit `problem` to solve it."""
-    # Even a small file may hold many pixels. And a bad one is refused here, without waiting for others' readings.
+    """Reads a photograph of nine cards in a few seconds, and stores nothing. Submit `problem` to solve it."""
+    # Even a small file may hold many pixels. A bad one is refused here, without waiting behind readings.
     pixels = await with_body(context, request, context.large_inputs, open_photo)
     if context.photos.waiting >= _MOST_WAITING:
         raise QueueFullError("too many photographs are waiting to be read: try again shortly")

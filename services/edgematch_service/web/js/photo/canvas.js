@@ -1,6 +1,7 @@
 // Images into canvases and out of them.
 
 import { h } from "../dom.js";
+import { withoutOrientation } from "./orientation.js";
 
 /** A new canvas, on whose context `draw` has drawn. A screen reader passes over it. */
 export function painted(width, height, draw) {
@@ -18,7 +19,8 @@ export const jpegOf = (canvas) => new Promise((resolve) => canvas.toBlob(resolve
  * Resolves to a canvas of the image as a viewer shows it, no longer than `longest`, and to the `scale` by
  * which it was reduced; or to null if this browser cannot decode it.
  */
-export async function decoded(blob, longest = Infinity) {
+export async function decoded(file, longest = Infinity) {
+  const { blob, matrix } = await withoutOrientation(file);
   const image = h("img", { src: URL.createObjectURL(blob) });
   // An image's own decode() refuses a very large one that can still be drawn.
   await new Promise((resolve) => (image.onload = image.onerror = resolve));
@@ -26,11 +28,14 @@ export async function decoded(blob, longest = Infinity) {
   if (!image.naturalWidth) return null;
   const scale = Math.min(1, longest / Math.max(image.naturalWidth, image.naturalHeight));
   const [width, height] = [Math.round(scale * image.naturalWidth), Math.round(scale * image.naturalHeight)];
-  const canvas = painted(width, height, (context) => {
+  const isSideways = matrix[0] === 0;
+  const [across, down] = isSideways ? [height, width] : [width, height];
+  const canvas = painted(across, down, (context) => {
     // A JPEG would show black where the image is transparent.
     context.fillStyle = "#fff";
-    context.fillRect(0, 0, width, height);
-    context.drawImage(image, 0, 0, width, height);
+    context.fillRect(0, 0, across, down);
+    context.setTransform(...matrix, across / 2, down / 2);
+    context.drawImage(image, -width / 2, -height / 2, width, height);
   });
   return { canvas, scale };
 }
