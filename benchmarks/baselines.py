@@ -30,6 +30,7 @@ class Bench:
     repeats: int
     seeds: list[int]
     time_limit: float
+    photos: Path | None
     seconds_per_problem: dict[str, float] = field(default_factory=dict)
     """For the chart."""
 

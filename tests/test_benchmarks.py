@@ -1,5 +1,6 @@
 """The benchmarks still run. Their figures mean nothing at this size, but they check every answer."""
 
+import json
 import random
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 
 import edgematch
 from benchmarks.boards import Boards
+from tests.harness.photos import PUZZLE, photograph
 from tests.harness.puzzles import ROOT, puzzle_of
 from tests.harness.servers import needs_kernel
 
@@ -28,10 +30,26 @@ def test_a_framed_board_spreads_its_colours_evenly():
 
 @pytest.mark.parametrize(
     ("section", "last_row"),
-    [("small", "1 s and 32 MB"), ("formats", "as CSV"), ("hard-published", "53,312 distinct")],
+    [
+        ("small", "1 s and 32 MB"),
+        ("formats", "as CSV"),
+        ("hard-published", "53,312 distinct"),
+        ("photos", "Reading one photograph"),
+    ],
 )
 def test_a_section_runs_alone(section, last_row):
     needs_kernel()
     sizes = "--problems=20", "--repeats=1", "--seeds=1", "--time-limit=0.1"
     command = [sys.executable, "-m", "benchmarks", section, *sizes]
     assert last_row in subprocess.check_output(command, cwd=ROOT, encoding="utf-8").splitlines()[-1]
+
+
+def test_a_folder_of_photographs_is_judged_by_its_labels(tmp_path):
+    shot, pieces = photograph(), [piece.edges for piece in PUZZLE.pieces]
+    (tmp_path / "a.jpg").write_bytes(shot.data)
+    (tmp_path / "b.jpg").write_bytes(shot.data)
+    right = {"file": "a.jpg", "pieces": pieces, "corners": shot.corners.tolist(), "solution_count": 1}
+    mislabelled = right | {"file": "b.jpg", "pieces": pieces[::-1]}
+    (tmp_path / "index.jsonl").write_text(f"{json.dumps(right)}\n{json.dumps(mislabelled)}\n")
+    command = [sys.executable, "-m", "benchmarks", "photos", "--photos", tmp_path]
+    assert "| 1 of 2; b.jpg is wrong" in subprocess.check_output(command, cwd=ROOT, encoding="utf-8")

@@ -111,3 +111,13 @@ def test_without_a_compiler_it_says_that_it_is_slow_and_gives_the_same_answers(w
     problems.write_text(json.dumps([case["problem"] for case in cases("corner-cases")]))
     arguments = ["solve", "--format", "json", problems]
     assert without_compiler.run(*arguments).stdout == run(*EDGEMATCH, *arguments, cwd=tmp_path).stdout
+
+
+def test_without_the_photo_extra_the_command_and_the_route_say_what_to_install(tmp_path):
+    hide = "import sys; sys.modules['cv2'] = None; from edgematch_service.cli import main; main()"
+    with closing(Service(tmp_path, (sys.executable, "-c", hide))) as service:
+        ran = service.run("photo", ROOT / "examples/cards.jpg")
+        reply = service.start().client.post("/v1/photos", content=(ROOT / "examples/cards.jpg").read_bytes())
+    assert (ran.returncode, reply.status_code) == (1, 501)
+    assert "pip install 'edgematch[photo]'" in ran.stderr
+    assert "pip install 'edgematch[photo]'" in reply.json()["detail"]

@@ -6,15 +6,26 @@ import cv2
 import numpy as np
 
 from edgematch._model.errors import InputError
-from edgematch._photo.geometry import Array, distinct, mapped, nearest_squares, resized, side_lengths
+from edgematch._photo.geometry import (
+    Array,
+    cut,
+    distinct,
+    mapped,
+    nearest_squares,
+    resized,
+    side_lengths,
+    strips,
+)
 from edgematch._photo.likeness import resemblance
-from edgematch._photo.outlines import directions, slack, snapped
+from edgematch._photo.outlines import directions, lab, slack, snapped
 from edgematch._photo.seeds import find_seeds
 from edgematch._photo.squares import find_squares
 from edgematch._photo.tables import likely_tables
 
 _CARDS = 9
 _SEARCHED_SIZE = 800
+# In Lab units.
+_LEAST_VARIETY = 1.5
 _ADVICE = (
     "lay all nine face up, a little apart, on a plain surface of another colour, "
     "and photograph them from above, filling the frame, in even light without flash"
@@ -46,7 +57,10 @@ def find_cards(image: Array) -> Array:
     if len(quads) != _CARDS:
         found = {0: "no cards", 1: "1 card"}.get(len(quads), f"{len(quads)} cards")
         raise InputError(f"found {found} in the picture, and need nine: {_ADVICE}")
-    return _in_reading_order((quads + 0.5) / scale - 0.5)
+    quads = (quads + 0.5) / scale - 0.5
+    if _are_blank(image, quads):
+        raise InputError(f"found nine blank squares in the picture, and need nine cards: {_ADVICE}")
+    return _in_reading_order(quads)
 
 
 def _layouts(image: Array, scale: float) -> list[_Layout]:
@@ -105,6 +119,12 @@ def _apart(merits: Array, overlaps: Array) -> list[int]:
         if not overlaps[quad, chosen].any():
             chosen.append(quad)
     return chosen
+
+
+def _are_blank(image: Array, quads: Array) -> bool:
+    """A picture changes along its edge. A plain rim, or a strip of table in the cut, does not."""
+    middles = strips(lab(cut(image, quads, 32)))[:, 1:12, 8:24]
+    return bool(np.median(np.linalg.norm(middles.std(2), axis=-1).mean(1)) < _LEAST_VARIETY)
 
 
 def _in_reading_order(quads: Array) -> Array:

@@ -49,11 +49,11 @@ def nearest_squares(quads: Array) -> tuple[Array, Array]:
 def distinct(quads: Array, scores: Array, tolerance: float, most: int) -> Array:
     """Indices of the best quads, without those that have nearly the centre and size of a better one."""
     sizes = side_lengths(quads).mean(-1)
-    places = np.column_stack([quads.mean(1), sizes])
+    places = np.vstack([quads.mean(1).T, sizes])
     left, kept = np.argsort(-scores, kind="stable"), list[int]()
     while len(left) and len(kept) < most:
         kept.append(best := left[0])
-        left = left[np.abs(places[left] - places[best]).max(1) > tolerance * sizes[best]]
+        left = left[np.abs(places.take(left, 1) - places[:, best, None]).max(0) > tolerance * sizes[best]]
     return np.array(kept, int)
 
 

@@ -104,7 +104,7 @@ def _merged(gaps: Array) -> Iterator[Array]:
         members = np.eye(count + 1)[grouping]
         members /= members.sum(0)
         between = members.T @ gaps @ members + np.diag(np.full(count + 1, np.inf))
-        a, b = divmod(between.argmin(), count + 1)
+        a, b = divmod(int(between.argmin()), count + 1)
         grouping = _renumbered(np.where(grouping == a, b, grouping))
         if count <= _MOST:
             yield grouping

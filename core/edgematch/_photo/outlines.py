@@ -69,7 +69,8 @@ def snapped(field: Array, quad: Array, reach: float) -> tuple[Array, float]:
     stops = ends(quad)[:, None] + reach * second[:, None] * normals
     scores = along(field, starts, stops).mean(-1)
     best = np.arange(4), (scores - 0.06 * (first**2 + second**2)).argmax(1)
-    lines = np.cross(*(np.column_stack([points[best], np.ones(4)]) for points in (starts, stops)))
+    starts, stops = (np.column_stack([points[best], np.ones(4)]) for points in (starts, stops))
+    lines = np.cross(starts, stops)
     corners = np.cross(np.roll(lines, 1, axis=0), lines)
     return corners[:, :2] / corners[:, 2:], float(outline_score(scores[best]))
 

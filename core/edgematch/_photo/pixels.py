@@ -1,6 +1,7 @@
 """From a file's bytes to the pixels that a viewer shows, at the one size that the reader works at."""
 
 import io
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,8 @@ def decode(data: bytes) -> Pixels:
             return _reduced(image)
     except InputError:
         raise
+    except Image.DecompressionBombError as error:
+        raise TooLargeError(f"the {kind} image has over 70 megapixels: send a smaller copy") from error
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         raise InputError(f"the {kind} image is damaged or cut short: save or send it again") from error
 
@@ -73,7 +76,9 @@ def _reduced(file: Image.Image) -> Pixels:
     image = image.resize(size, Image.Resampling.LANCZOS, box, reducing_gap=2)
     # Turning an image rewrites its metadata, which fails on some that cameras write. So only one tag stays.
     image.info.clear()
-    image.getexif()[Base.Orientation] = file.getexif().get(Base.Orientation)
+    # A viewer ignores metadata that it cannot parse.
+    with suppress(SyntaxError):
+        image.getexif()[Base.Orientation] = file.getexif().get(Base.Orientation)
     upright = ImageOps.exif_transpose(image).convert("RGBA")
     rgb = np.asarray(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB"))
     return Pixels(rgb, (full if upright.size == size else full[::-1]) / upright.size)

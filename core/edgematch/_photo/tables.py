@@ -48,14 +48,14 @@ def _grown(start: int, quads: Array, weights: Array, apart: Array) -> _Guess:
         fits = _fits(table, quads, leniency)
         chosen = _nine_best(weights * fits, apart) or chosen
         table = _fitted(table, quads[chosen], fits[chosen])
-    return _Guess(weights[chosen] @ _fits(table, quads[chosen]), table, quads[chosen])
+    return _Guess(float(weights[chosen] @ _fits(table, quads[chosen])), table, quads[chosen])
 
 
 def _fits(table: Array, quads: Array, leniency: float = 1) -> Array:
     """From 0 to 1, how nearly each quad is a unit square on the table."""
     sides, misses = nearest_squares(mapped(table, quads))
     errors = (np.abs(misses).mean(-1) / 0.03) ** 2 + (np.log(sides) / 0.04) ** 2
-    return np.nan_to_num(np.exp(-errors / (2 * leniency**2)))
+    return np.asarray(np.nan_to_num(np.exp(-errors / (2 * leniency**2))))
 
 
 def _nine_best(votes: Array, apart: Array) -> list[int]:
@@ -78,7 +78,7 @@ def _fitted(table: Array, quads: Array, weights: Array) -> Array:
         sides, misses = nearest_squares(mapped(adjusted(by), quads))
         wrong = np.column_stack([misses.real, misses.imag, sides - 1]) * weights[:, None]
         # The last terms keep a table that few quads speak for near to what it was.
-        return np.nan_to_num(np.concatenate([wrong.ravel(), 0.05 * by]))
+        return np.asarray(np.nan_to_num(np.concatenate([wrong.ravel(), 0.05 * by])))
 
     now = errors(np.zeros(5))
     slopes = np.array([errors(step) - now for step in np.eye(5) * 1e-5]).T / 1e-5

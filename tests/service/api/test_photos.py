@@ -1,0 +1,54 @@
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+import pytest
+from PIL import Image
+
+from tests.harness.photos import photograph, saved
+from tests.harness.puzzles import ROOT, SAMPLE_IN
+
+EXAMPLE = (ROOT / "examples/cards.jpg").read_bytes()
+
+
+def test_a_reading_stores_nothing_and_can_be_submitted(start_service):
+    service = start_service()
+    raw = service.client.post("/v1/photos", content=EXAMPLE)
+    form = service.client.post("/v1/photos", files={"file": ("cards.txt", EXAMPLE, "text/plain")})
+    assert (raw.status_code, raw.json()) == (200, form.json())
+    assert (
+        service.sql("SELECT count(*) FROM batches") == service.sql("SELECT count(*) FROM puzzles") == [(0,)]
+    )
+    reading = raw.json()
+    assert [(card["piece"], len(card["corners"])) for card in reading["cards"]] == [
+        (n, 4) for n in "123456789"
+    ]
+    assert reading["doubtful"] == []
+    assert service.solve(reading["problem"])[0]["outcome"] == "solved"
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "detail"),
+    [
+        ("photos", lambda: SAMPLE_IN, 422, "not an image"),
+        ("photos", lambda: EXAMPLE[:5000], 422, "damaged or cut short"),
+        ("photos", lambda: photograph(count=8).data, 422, "found 8 cards"),
+        ("photos", lambda: saved(Image.new("1", (9000, 9000)), "PNG"), 413, "70 megapixels"),
+        ("solve", lambda: EXAMPLE, 422, "POST /v1/photos"),
+        ("batches", lambda: EXAMPLE, 422, "POST /v1/photos"),
+    ],
+)
+def test_a_refusal_says_why(embedded, path, body, status, detail):
+    response = embedded.client.post(f"/v1/{path}", content=body())
+    assert (response.status_code, response.headers["Content-Type"]) == (status, "application/problem+json")
+    assert detail in response.json()["detail"]
+
+
+def test_a_crowd_of_photographs_is_bounded_and_holds_up_nothing_else(start_service):
+    service = start_service()
+    with ThreadPoolExecutor(60) as pool:
+        posts = [pool.submit(service.client.post, "/v1/photos", content=EXAMPLE) for _ in range(60)]
+        refusal = next(post.result() for post in as_completed(posts) if post.result().status_code != 200)
+        assert (refusal.status_code, "Retry-After" in refusal.headers) == (429, True)
+        assert len(service.solve(SAMPLE_IN)) == 3
+        assert service.client.post("/v1/photos", content=b"false").status_code == 422
+        assert not all(post.done() for post in posts)
+        service.kill()
