@@ -1,7 +1,7 @@
 """Reading photographs: how many come out right with no correction, and how long each takes.
 
-A folder has pictures and an `index.jsonl`. Each line names a `file`, and gives each card's `pieces` labels and
-its `corners`, both clockwise from the same corner, and the puzzle's `solution_count`. `AL` fits `AR`.
+A folder has pictures and an `index.jsonl`. Each line names a `file`, and gives each card's `pieces` labels
+and its `corners`, both clockwise from the same corner, and the puzzle's `solution_count`. `AL` fits `AR`.
 """
 
 import json

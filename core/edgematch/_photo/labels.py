@@ -61,11 +61,14 @@ def _solution_cost(halves: Array, seams: Array) -> float:
 
 
 def _odd_ones(gaps: Array, halves: Array) -> Array:
-    """Edges that are alone in their group, or hardly more like it than like the nearest other one."""
+    """Edges that are alone in their group, strangers to it, or hardly more like it than like another."""
     members = np.unique(halves) == halves[:, None]
     others = members.sum(0) - members
     means = np.where(others, gaps @ members / np.maximum(others, 1), np.inf)
-    return np.asarray(means[members] > np.where(members, np.inf, means).min(1) - 0.5)
+    own, nearest_other = means[members], np.where(members, np.inf, means).min(1)
+    # A half that only one card shows is put in the nearest group, however far that is.
+    far = 0.45 * np.median(own) + 0.55 * np.median(gaps)
+    return np.asarray(own > np.minimum(far, nearest_other - 0.5))
 
 
 def _differences(best: Array, rival: Array) -> Array:
