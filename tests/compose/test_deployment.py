@@ -6,7 +6,7 @@ import pytest
 
 import edgematch
 from tests.compose.deployment import Deployment
-from tests.harness.puzzles import SAMPLE_IN, SAMPLE_OUT, endless, grid_of, planted
+from tests.harness.puzzles import ROOT, SAMPLE_IN, SAMPLE_OUT, endless, grid_of, planted
 from tests.harness.servers import eventually
 
 pytestmark = pytest.mark.compose
@@ -102,6 +102,8 @@ def test_a_batch_outlives_a_killed_worker_a_cut_network_a_redis_restart_and_down
 def test_with_no_settings_it_solves_for_this_machine_only_and_a_key_then_closes_it(deployment):
     deployment.up(workers=1)
     assert deployment.client.post("/v1/solve", content=SAMPLE_IN).content == SAMPLE_OUT
+    reading = deployment.client.post("/v1/photos", content=(ROOT / "examples/cards.jpg").read_bytes())
+    assert len(reading.json()["cards"]) == 9
 
     containers = [deployment.inspect(container) for container in deployment.containers()]
     published = [ports for container in containers if (ports := container["HostConfig"]["PortBindings"])]
