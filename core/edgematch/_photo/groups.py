@@ -117,8 +117,8 @@ def _regrouped(gaps: Array, grouping: Array) -> Iterator[Array]:
         yield np.where(grouping == a, b, grouping)
     for group in np.flatnonzero(np.bincount(grouping) > 1):
         own = np.flatnonzero(grouping == group)
-        a, b = max(combinations(own, 2), key=gaps.item)
-        yield np.where((grouping == group) & (gaps[a] < gaps[b]), count, grouping)
+        one, other = max(combinations(own, 2), key=gaps.item)
+        yield np.where((grouping == group) & (gaps[one] < gaps[other]), count, grouping)
 
 
 def _renumbered(grouping: Array) -> Array:
