@@ -12,13 +12,12 @@ from edgematch._model.board import Board, upright
 from edgematch._model.puzzle import SIDE_NAMES, Piece, Puzzle, pack, turned
 from edgematch._write.hints import hidden_cells
 from edgematch._write.svg.edges import INK, PAPER, edge_drawings
-from edgematch._write.svg.lettering import ems, fitting_size, text_markup
+from edgematch._write.svg.lettering import FONTS, ems, fitting_size, text_markup
 
 _CELL = 200
 _MARGIN = 14
 _TABLE = "#2b303c"
 _FAINT = "#b9bfcc"
-_FONTS = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 _SQUARE = 'x="-99" y="-99" width="198" height="198" rx="9"'
 
 _LABEL_DISTANCE = 51
@@ -81,7 +80,7 @@ def picture(
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"'
         f' width="{width * scale:.0f}" height="{height * scale:.0f}" role="img"'
-        f' font-family="{_FONTS}" text-anchor="middle" fill="{INK}">\n'
+        f' font-family="{FONTS}" text-anchor="middle" fill="{INK}">\n'
         f"<title>{escape(name)}</title>\n"
         f'<rect width="{width}" height="{height}" rx="20" fill="{_TABLE}"/>\n'
         f'{"".join(cells)}{marks}<g fill="{_FAINT}">{key}</g>\n</svg>\n'

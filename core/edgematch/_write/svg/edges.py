@@ -39,6 +39,7 @@ _SHAPES = (
     "M-35 0L-18 28H18L35 0Z",
     "M-19 0L-32 27H32L19 0Z",
 )
+SHAPE_COUNT = len(_SHAPES)
 _OUTLINES = (
     'stroke-width="1.25"',
     'stroke-width="4" stroke-dasharray="7 5"',
@@ -51,7 +52,7 @@ _WILD = "".join(f'<circle cx="{x}" cy="12" r="4" fill="{_BORDER_COLOUR}"/>' for 
 
 def edge_drawings(puzzle: Puzzle) -> dict[str, str]:
     """Markup for each label. It depends on the puzzle alone, so all its solutions and hints agree."""
-    pictures = _pictures(puzzle)
+    pictures = pictures_of(puzzle)
     drawings = {}
     for picture, look in zip(pictures, _looks(pictures), strict=True):
         drawings[picture[-1]] = half_shape(look, hollow=True)
@@ -76,7 +77,7 @@ def half_shape(look: int, *, hollow: bool) -> str:
     return markup
 
 
-def _pictures(puzzle: Puzzle) -> list[tuple[str, ...]]:
+def pictures_of(puzzle: Puzzle) -> list[tuple[str, ...]]:
     labels = {label for piece in puzzle.pieces for label in piece.edges}
     pairs: list[tuple[str, ...]] = [pair for pair in puzzle.pairs if labels.intersection(pair)]
     return pairs + [(label,) for label in sorted(labels.difference(*pairs, [puzzle.border, puzzle.wild]))]

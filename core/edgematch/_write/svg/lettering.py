@@ -6,6 +6,8 @@ from html import escape
 
 from edgematch._write.layout import columns
 
+FONTS = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+
 _LINE_HEIGHT = 1.12
 _WORD = re.compile(r"[^ /_-]*[ /_-]?")
 
