@@ -19,12 +19,13 @@ from edgematch_service.errors import ServiceError
     "--pictures", "How many pictures: by default 4, or past 16 pieces one for every two.", 1
 )
 @inputs.number_option("--distinct", "How many distinct solutions each puzzle has, exactly.", 0, default=1)
+@click.option("--border", metavar="LABEL", help="A label for every outer edge, and for no inner one.")
 @inputs.number_option("--count", "How many different puzzles to make.", 1, default=1)
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same puzzles.")
 @click.option(
     "--format",
     type=click.Choice(["judge", "json"]),
-    help="By default judge for a 3x3 of up to 4 pictures, which is all that it holds, and else json.",
+    help="By default judge for a 3x3 of up to 4 pictures and no border, and else json.",
 )
 @click.option(
     "--time-limit",
@@ -36,6 +37,7 @@ def generate(
     size: str,
     pictures: int | None,
     distinct: int,
+    border: str | None,
     count: int,
     seed: int | None,
     format: Literal["judge", "json"] | None,
@@ -43,11 +45,20 @@ def generate(
 ) -> None:
     """Make new puzzles with an exact number of solutions."""
     rows, cols = _board(size)
-    fits_judge = (rows, cols) == (3, 3) and (pictures is None or pictures <= 4)
+    fits_judge = (rows, cols) == (3, 3) and (pictures is None or pictures <= 4) and border is None
     if format == "judge" and not fits_judge:
-        raise InputError("judge input holds only 3x3 puzzles of up to 4 pictures: use --format json")
+        raise InputError(
+            "judge input holds only 3x3 puzzles of up to 4 pictures, with no border: use --format json"
+        )
     problems = edgematch.generate(
-        count, rows=rows, cols=cols, pictures=pictures, distinct=distinct, seed=seed, time_limit=time_limit
+        count,
+        rows=rows,
+        cols=cols,
+        pictures=pictures,
+        distinct=distinct,
+        border=border,
+        seed=seed,
+        time_limit=time_limit,
     )
     inputs.warn_of_slow_solver()
     made: list[Problem] = []

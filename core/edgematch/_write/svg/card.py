@@ -45,7 +45,7 @@ def printed_edges(puzzle: Puzzle) -> dict[str, str]:
 
 
 def picture_letters(puzzle: Puzzle, cards: Iterable[Card]) -> dict[str, str]:
-    """Letters for each label, if there are more pictures than shapes: in grey, colour would not tell them apart.
+    """Letters for each label, if pictures must share a shape, since a print in grey has no colour.
 
     They go by the shuffled cards, since the order of the labels may follow the solution.
     """
@@ -61,9 +61,9 @@ def picture_letters(puzzle: Puzzle, cards: Iterable[Card]) -> dict[str, str]:
 
 
 def card_markup(card: Card, edges: Mapping[str, str], letters: Mapping[str, str]) -> str:
+    halves = (edges[label] + _letter(letters.get(label)) for label in card.edges)
     sides = "".join(
-        f'<g transform="rotate({90 * side}) translate(0 -100)">{edges[label]}{_letter(letters.get(label))}</g>'
-        for side, label in enumerate(card.edges)
+        f'<g transform="rotate({90 * side}) translate(0 -100)">{half}</g>' for side, half in enumerate(halves)
     )
     return sides + _centre(card) + _CUTTING_LINE
 

@@ -27,14 +27,19 @@ def deal(puzzle: Puzzle, columns: int) -> list[Card]:
     fixed = {each.piece: each for each in puzzle.fixed}
     cards = sorted(_card(piece.edges, fixed.get(piece.id), puzzle.rotate) for piece in puzzle.pieces)
     random, partner = Random(repr([tuple(card) for card in cards])), partners(puzzle.pairs)
+    # Cards lie side by side on the sheet, and again if they are laid on the board in the sheet's order.
+    seams = _seams(len(cards), columns) | _seams(len(cards), puzzle.cols)
 
     def fits(dealt: list[Card]) -> int:
-        seams = [(at, at + 1, RIGHT) for at in range(len(dealt) - 1) if (at + 1) % columns]
-        seams += [(at, at + columns, BOTTOM) for at in range(len(dealt) - columns)]
         facing = ((dealt[one].edges[side], dealt[two].edges[side ^ 2]) for one, two, side in seams)
         return sum(partner.get(one, one) == two or puzzle.wild in (one, two) for one, two in facing)
 
     return min((_shuffled(cards, random) for _ in range(_SHUFFLES)), key=fits)
+
+
+def _seams(count: int, columns: int) -> set[tuple[int, int, int]]:
+    across = {(at, at + 1, RIGHT) for at in range(count - 1) if (at + 1) % columns}
+    return across | {(at, at + columns, BOTTOM) for at in range(count - columns)}
 
 
 def _card(edges: Edges, fixed: Fixed | None, rotate: bool) -> Card:

@@ -79,7 +79,7 @@ def half_shape(look: int, *, hollow: bool) -> str:
 
 def pictures_of(puzzle: Puzzle) -> list[tuple[str, ...]]:
     labels = {label for piece in puzzle.pieces for label in piece.edges}
-    pairs: list[tuple[str, ...]] = [pair for pair in puzzle.pairs if labels.intersection(pair)]
+    pairs = [tuple(dict.fromkeys(pair)) for pair in puzzle.pairs if labels.intersection(pair)]
     return pairs + [(label,) for label in sorted(labels.difference(*pairs, [puzzle.border, puzzle.wild]))]
 
 

@@ -20,7 +20,8 @@ _LARGEST_CARD, _SMALLEST_TO_PLAY = 60, 25
 # From one card to the next, in cards. The gap keeps a slip of the scissors out of the neighbour.
 _PITCH = 1.025
 _TITLE_HEIGHT, _KEY_HEIGHT, _RULE_HEIGHT = 10, 25, 4.5
-_KEY_WIDTH = 26
+# Bold letters are wider than `lettering` guesses.
+_TITLE_WIDTH, _KEY_WIDTH = 150, 26
 # Text is set in tenths of a millimetre, as browsers round the size of small letters before they scale them.
 _TENTHS = 10
 
@@ -50,7 +51,7 @@ def sheet_svg(name: str, puzzle: Puzzle) -> Sheet:
         f' height="{height}mm" role="img" font-family="{FONTS}" text-anchor="middle" fill="{INK}">\n'
         f"<title>{escape(name)}</title>\n"
         f'<rect width="{_WIDTH}" height="{height}" fill="#fff"/>\n'
-        f'<g font-weight="700">{_text(name, _WIDTH / 2, 0, _WIDTH, _TITLE_HEIGHT - 1, 6)}</g>\n{words}\n'
+        f'<g font-weight="700">{_text(name, _WIDTH / 2, 0, _TITLE_WIDTH, _TITLE_HEIGHT - 1, 6)}</g>\n{words}\n'
         f'<g aria-label="Key" transform="translate(0 {key_top:g})">{"".join(_key(puzzle, edges))}</g>\n'
         f'<g aria-label="Cards" transform="translate(0 {top:g})">\n'
         f"{''.join(_laid_out(cards, edges, picture_letters(puzzle, cards), size, columns))}</g>\n</svg>\n"
