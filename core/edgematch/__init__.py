@@ -1,5 +1,7 @@
 """Solves edge-matching puzzles. The names in `__all__` are the whole public interface."""
 
+from edgematch._analysis.analyse import analyse
+from edgematch._model.analysis import Analysis
 from edgematch._model.best import Best
 from edgematch._model.errors import Fault, InputError
 from edgematch._model.puzzle import Piece, Problem, Puzzle
@@ -16,6 +18,7 @@ from edgematch._tools.generate import GaveUpError, generate
 from edgematch._write.public import to_input, to_json, to_judge, to_svg
 
 __all__ = [
+    "Analysis",
     "Best",
     "Fault",
     "Fix",
@@ -33,6 +36,7 @@ __all__ = [
     "Result",
     "Solution",
     "Verdict",
+    "analyse",
     "check",
     "find_best",
     "find_fixes",

@@ -1,0 +1,5 @@
+"""The compiled inner loops if they were built, and the plain ones if not."""
+
+from edgematch._analysis.plain import count_layouts, form_of, refined
+
+__all__ = ["count_layouts", "form_of", "refined"]
