@@ -1,25 +1,31 @@
 """`edgematch submit`."""
 
 import json
-import secrets
+import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields
-from io import BytesIO, TextIOWrapper
-from tempfile import TemporaryFile
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import urlencode
 
 import click
 
-from edgematch import Placement, Progress, Puzzle, Solution, to_judge
-from edgematch._engine import Json, Options, json_list, read_input
+from edgematch import InputError, Progress
+from edgematch._engine import Json, Options, read_input
 from edgematch_service.cli import inputs
-from edgematch_service.cli.client import Client
-from edgematch_service.cli.progress import how_far, so_far
-from edgematch_service.cli.solve import UNKNOWN
-from edgematch_service.cli.terminal import emit, printable, progress_bar, tell
-from edgematch_service.errors import ServiceError
+from edgematch_service.cli.fetching import print_results, unanswered
+from edgematch_service.cli.progress import so_far
+from edgematch_service.cli.screening import FILTERS, screening_options
+from edgematch_service.cli.terminal import printable, progress_bar, tell
+from edgematch_service.client import Batch, Client, ClientError, RefusedError, UnavailableError
+from edgematch_service.client._connection import Connection
+from edgematch_service.client._errors import UnusableError
+from edgematch_service.client._requests import batch_path, query_of
+from edgematch_service.errors import ServiceError, SettingError
+
+_SETTINGS = {"url": "--server", "api_key": "EDGEMATCH_API_KEY"}
+_BAD_INPUT = (413, 422)
 
 
 @click.command(short_help="Solve puzzles on a server.")
@@ -33,9 +39,15 @@ from edgematch_service.errors import ServiceError
     help="Its key, if it wants one, goes in EDGEMATCH_API_KEY.",
 )
 @click.option(
-    "--format", type=click.Choice(["judge", "json"]), default="judge", help="Text, or JSON with counts."
+    "--format",
+    type=click.Choice(["judge", "json", "ndjson", "csv"]),
+    default="judge",
+    help="Text, JSON with counts, a line of JSON for each result, or a table.",
 )
+@click.option("--name", help="A name by which to find the batch.")
+@click.option("--callback", metavar="URL", help="Where the server posts the batch when it has finished.")
 @inputs.solutions_option
+@screening_options
 @inputs.reading_options
 @inputs.time_limit_option(default=None)
 @inputs.max_solutions_option(default=None)
@@ -47,119 +59,96 @@ from edgematch_service.errors import ServiceError
 )
 def submit(file: str, server: str, format: str, solutions: int, retry_for: float, **options: Any) -> None:
     """Solve the puzzles in FILE (- for standard input) on a server, and print the results."""
-    client = Client(server, retry_for)
-    data = inputs.read_file(file)
-    batch, notes = _send(client, data, options)
-    try:
-        if notes:
-            tell(notes)
-        batch = _finished(client, batch)
-        unanswered = _print_results(client, batch, format, solutions)
-    except (KeyboardInterrupt, ServiceError):
-        tell(_how_to_go_on(client, batch["id"], format))
-        raise
+    filters = {name: options.pop(name) for name in FILTERS}
+    if any(filters[name] is not None for name in ("unique", "min_difficulty", "max_difficulty")):
+        options["analyse"] = True
+    notes: list[str] = []
+    with _connected(server, retry_for) as (client, connection):
+        data = inputs.read_file(file)
+        try:
+            batch = client.submit(data, on_note=notes.append, **options)
+        except KeyboardInterrupt:
+            listed = f"{connection.address}/v1/batches"
+            tell(f"stopped while sending; a batch that got through is listed at {listed}")
+            raise
+        try:
+            for note in notes:
+                tell(note)
+            batch = _watched(connection, batch) if sys.stderr.isatty() else client.wait(batch["id"])
+            print_results(connection, batch, format, solutions, filters)
+            is_whole = True
+            for line in unanswered(client, batch, format, filters):
+                tell(line)
+                is_whole = False
+        except (KeyboardInterrupt, ClientError):
+            tell(_how_to_go_on(connection, batch, format, filters))
+            raise
     if batch["outcomes"]["unsolvable"] == batch["total"] == 1:
         rules = {rule.name: options[rule.name] for rule in fields(Options)}
         inputs.suggest_orders(read_input(data, Options(**rules)))
-    if unanswered:
-        raise ServiceError("\n".join(unanswered))
+    if not is_whole:
+        sys.exit(1)
 
 
-def _send(client: Client, data: bytes, options: Json) -> tuple[Json, str]:
-    """Returns the batch, and the server's notes on how it read the input."""
+@contextmanager
+def _connected(server: str, retry_for: float) -> Iterator[tuple[Client, Connection]]:
+    """The client, and its connection for what it does not promise: progress, and text as it is sent."""
     try:
-        batch, headers = client.batch(
-            "POST",
-            "/v1/batches",
-            content=data,
-            params={name: value for name, value in options.items() if value is not None},
-            # If a reply is lost, sending again finds the first batch instead of making a second.
-            headers={"Idempotency-Key": secrets.token_hex(16)},
-        )
-    except KeyboardInterrupt:
-        tell(f"stopped while sending; a batch that got through is listed at {client.address}/v1/batches")
-        raise
-    return batch, unquote(headers.get("Edgematch-Read-As", ""))
+        # The key has no flag, which would show it in the list of processes.
+        client = Client(server, os.environ.get("EDGEMATCH_API_KEY"), retry_for=retry_for)
+    except UnusableError as error:
+        raise SettingError(f"{_SETTINGS.get(error.setting, error.setting)} {error.complaint}") from None
+    except ClientError as error:
+        raise ServiceError(str(error)) from None
+    connection = client._connection
+    connection.announce = tell
+    with client:
+        try:
+            yield client, connection
+        except ClientError as error:
+            raise _with_advice(error, connection) from None
 
 
-def _finished(client: Client, batch: Json) -> Json:
-    # The server holds each request until the batch has finished or the wait is over.
-    wait = 0.5 if sys.stderr.isatty() else 30
+def _with_advice(error: ClientError, connection: Connection) -> Exception:
+    if isinstance(error, RefusedError) and error.status in _BAD_INPUT:
+        return InputError(*error.errors or [str(error).removeprefix(f"{connection.address} ")])
+    if not connection.reached:
+        return ServiceError(f"{error}\nstart a server with `edgematch serve`, or name one with --server")
+    if isinstance(error, UnavailableError):
+        return ServiceError(f"{error}; gave up, as --retry-for is {connection.retry_for:g} s")
+    advice = "; set EDGEMATCH_API_KEY to one of its keys" if error.status == 401 else ""
+    return ServiceError(f"{error}{advice}")
+
+
+def _watched(connection: Connection, batch: Batch) -> Batch:
+    """Waits for the batch, with a bar that moves twice a second."""
     with progress_bar("Solving", batch["total"]) as show:
-        while batch["state"] in ("queued", "running"):
-            batch, _ = client.batch("GET", f"/v1/batches/{batch['id']}", params={"wait": wait})
+        while not batch["finished_at"]:
+            batch, _ = connection.batch("GET", batch_path(batch["id"]), params={"wait": 0.5})
             ended = batch["total"] - batch["counts"]["queued"] - batch["counts"]["running"]
-            show(ended, _long_search(client, batch) if sys.stderr.isatty() else "")
+            show(ended, _long_search(connection, batch))
     return batch
 
 
-def _long_search(client: Client, batch: Json) -> str:
+def _long_search(connection: Connection, batch: Batch) -> str:
     """How far the first of the running searches has come."""
     if not batch["counts"]["running"]:
         return ""
-    with BytesIO() as body:
-        client.download(
-            body, "GET", f"/v1/batches/{batch['id']}/jobs", params={"state": "running", "limit": 1}
-        )
-        jobs = json.loads(body.getvalue())["items"]
+    first_running = {"state": "running", "limit": 1}
+    with connection.reply("GET", f"{batch_path(batch['id'])}/jobs", params=first_running) as (body, _):
+        jobs = json.load(body)["items"]
     # A server of an earlier release tells no progress.
     if not jobs or not (progress := jobs[0].get("progress")):
         return ""
     return printable(f"problem {jobs[0]['name']}: {so_far(Progress(**progress))} on one core")
 
 
-def _print_results(client: Client, batch: Json, format: str, solutions: int) -> list[str]:
-    """Returns a line for each problem that went without an answer."""
-    # The server refuses judge text with gaps in it, so that is written here, from JSON.
-    as_sent = (
-        format == "judge" and batch["outcomes"]["solved"] + batch["outcomes"]["unsolvable"] == batch["total"]
-    )
-    wanted = {"format": "judge" if as_sent else "ndjson", "solutions": solutions if format == "json" else 1}
-    unanswered: list[str] = []
-    # Nothing is printed until the download is whole, so starting it again repeats nothing.
-    with TemporaryFile() as body:
-        client.download(body, "GET", f"/v1/batches/{batch['id']}/results", params=wanted)
-        lines = TextIOWrapper(body, encoding="utf-8")
-        if as_sent:
-            emit(lines)
-        elif format == "judge":
-            emit(_judge_results(lines, unanswered))
-        else:
-            emit(json_list("results", _json_results(lines, unanswered)))
-    return unanswered
-
-
-def _json_results(lines: Iterable[str], unanswered: list[str]) -> Iterator[list[str]]:
-    for line in lines:
-        if (result := json.loads(line))["state"] != "done":
-            unanswered.append(_why_unanswered(result))
-        yield [line.rstrip()]
-
-
-def _judge_results(lines: Iterable[str], unanswered: list[str]) -> Iterator[str]:
-    for result in map(json.loads, lines):
-        if result["outcome"] not in ("solved", "unsolvable"):
-            unanswered.append(_why_unanswered(result))
-            continue
-        puzzle = Puzzle(**{key: value for key, value in result["puzzle"].items() if key != "name"})
-        # An unsolvable puzzle gets an empty grid, which is written as "No Solution".
-        rows = (row for solution in result["solutions"] for row in solution["grid"])
-        grid = tuple(tuple(Placement(**cell) for cell in row) for row in rows)
-        yield to_judge(Solution(puzzle, grid), name=result["name"])
-
-
-def _why_unanswered(result: Json) -> str:
-    reason = {"done": UNKNOWN, "failed": f"failed: {result['error']}"}.get(result["state"], result["state"])
-    if progress := result.get("progress"):
-        reason = f"{reason}; {how_far(Progress(**progress))} on one core; submit it again to go on"
-    return f"problem {result['name']} (job {result['id']}): {reason}"
-
-
-def _how_to_go_on(client: Client, batch_id: str, format: str) -> str:
-    curl = 'curl -H "Authorization: Bearer $EDGEMATCH_API_KEY"' if client.authorization else "curl"
-    url = f"{client.address}/v1/batches/{batch_id}"
+def _how_to_go_on(connection: Connection, batch: Batch, format: str, filters: Json) -> str:
+    curl = 'curl -H "Authorization: Bearer $EDGEMATCH_API_KEY"' if connection.has_key else "curl"
+    url = connection.address + batch_path(batch["id"])
+    query = urlencode(query_of({"format": format, **filters, "wait": 60}))
     return (
-        f"batch {batch_id} was submitted, and does not need this command to go on\n"
-        f"fetch it:   {curl} '{url}/results?format={format}&wait=60'\n"
+        f"batch {batch['id']} was submitted, and does not need this command to go on\n"
+        f"fetch it:   {curl} '{url}/results?{query}'\n"
         f"cancel it:  {curl} -X POST '{url}/cancel'"
     )
