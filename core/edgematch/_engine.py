@@ -3,10 +3,12 @@
 None of this is a promise to anyone else.
 """
 
+from edgematch._analysis.steps import Step, analyse_listing
 from edgematch._model import limits
 from edgematch._model.batch import Batch
 from edgematch._model.best import Goal
 from edgematch._model.board import Board
+from edgematch._model.checks import checked_text
 from edgematch._model.errors import TooLargeError, quoted
 from edgematch._model.kinds import Kinds
 from edgematch._model.puzzle import unpack
@@ -24,14 +26,19 @@ from edgematch._tools.bulk import Answers
 from edgematch._tools.check import Grade, overall_grade
 from edgematch._tools.fixes import fixes_json
 from edgematch._tools.orders import order_note
+from edgematch._tools.sieve import Sieve
 from edgematch._write.best import best_json, best_judge, best_summary, best_svg
+from edgematch._write.csv import ANALYSIS_KEYS, COUNT_KEYS, csv_lines
 from edgematch._write.json import Json, counts_json, json_list, problem_json, result_chunks, solution_json
 from edgematch._write.judge import judge_text, packed_judge_text
 from edgematch._write.reading import reading_json, reading_list
 from edgematch._write.stored import stored_texts
 from edgematch._write.svg.board import svg_text
+from edgematch._write.svg.sheet import sheet_svg
 
 __all__ = [
+    "ANALYSIS_KEYS",
+    "COUNT_KEYS",
     "SLOW_SOLVER_WARNING",
     "SOLVER",
     "Answers",
@@ -51,14 +58,19 @@ __all__ = [
     "Rules",
     "Run",
     "Search",
+    "Sieve",
     "Stage",
+    "Step",
     "TooLargeError",
+    "analyse_listing",
     "best_json",
     "best_judge",
     "best_summary",
     "best_svg",
     "check_has_best",
+    "checked_text",
     "counts_json",
+    "csv_lines",
     "fixes_json",
     "json_list",
     "judge_text",
@@ -78,6 +90,7 @@ __all__ = [
     "reading_json",
     "reading_list",
     "result_chunks",
+    "sheet_svg",
     "solution_json",
     "solve_listing",
     "solved_picture",

@@ -7,7 +7,9 @@ from typing import Self
 from edgematch._model.puzzle import Problem, pack, unpack
 from edgematch._model.rules import Rules
 
-NO_LIMITS = (None, None)
+OwnOptions = tuple[float | None, int | None, bool | None]
+"""The `time_limit`, `max_solutions` and `analyse` of one problem."""
+NO_OWN_OPTIONS = (None, None, None)
 
 
 @dataclass(slots=True)
@@ -15,21 +17,20 @@ class Batch:
     names: list[str] = field(default_factory=list)
     rules: list[Rules] = field(default_factory=list)
     listings: list[str] = field(default_factory=list)
-    limits: dict[int, tuple[float | None, int | None]] = field(default_factory=dict)
-    """`time_limit` and `max_solutions` by position, for the problems that have either."""
+    own_options: dict[int, OwnOptions] = field(default_factory=dict)
+    """By position, for the problems that have any."""
 
     @classmethod
     def of(cls, problems: Iterable[Problem]) -> Self:
         batch = cls()
         for problem in problems:
-            batch.add(problem.name, *pack(problem.puzzle), (problem.time_limit, problem.max_solutions))
+            own = problem.time_limit, problem.max_solutions, problem.analyse
+            batch.add(problem.name, *pack(problem.puzzle), own)
         return batch
 
-    def add(
-        self, name: str, rules: Rules, listing: str, limits: tuple[float | None, int | None] = NO_LIMITS
-    ) -> None:
-        if limits != NO_LIMITS:
-            self.limits[len(self.names)] = limits
+    def add(self, name: str, rules: Rules, listing: str, own: OwnOptions = NO_OWN_OPTIONS) -> None:
+        if own != NO_OWN_OPTIONS:
+            self.own_options[len(self.names)] = own
         self.names.append(name)
         self.rules.append(rules)
         self.listings.append(listing)
@@ -39,7 +40,7 @@ class Batch:
 
     def __getitem__(self, position: int) -> Problem:
         puzzle = unpack(self.rules[position], self.listings[position])
-        return Problem(self.names[position], puzzle, *self.limits.get(position, NO_LIMITS))
+        return Problem(self.names[position], puzzle, *self.own_options.get(position, NO_OWN_OPTIONS))
 
     def __iter__(self) -> Iterator[Problem]:
         return map(self.__getitem__, range(len(self)))

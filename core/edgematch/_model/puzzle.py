@@ -101,12 +101,13 @@ class Puzzle(_Packed):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """A named puzzle. The limits are the problem's own, where its input gave it any."""
+    """A named puzzle. The limits and `analyse` are the problem's own, where its input gave them."""
 
     name: str
     puzzle: Puzzle
     time_limit: float | None = None
     max_solutions: int | None = None
+    analyse: bool | None = None
 
 
 def pack(puzzle: Puzzle) -> tuple[Rules, str]:

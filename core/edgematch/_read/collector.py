@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from edgematch._model.batch import NO_LIMITS, Batch
+from edgematch._model.batch import NO_OWN_OPTIONS, Batch, OwnOptions
 from edgematch._model.checks import checked_text
 from edgematch._model.errors import InputError, TooLargeError
 from edgematch._model.limits import MAX_LABEL_LENGTH, MAX_NAME_LENGTH, MAX_PIECES
@@ -11,8 +11,6 @@ from edgematch._model.puzzle import fields_of
 from edgematch._model.rules import Pair, Rules, board_size, check_rules
 from edgematch._read.findings import Findings
 from edgematch._read.options import CheckedOptions, Limits
-
-SearchLimits = tuple[float | None, int | None]
 
 # Working out pairs takes over a kilobyte for each different label, and a pair is three objects. Both can
 # take many times the size of the input, so a caller that limits the problems gets these limits too.
@@ -64,7 +62,7 @@ class Collector(Findings):
             self._check_variety(self._pair_count, _MAX_PAIRS, "pairs")
         return self.pair_lists.setdefault(pairs, pairs)
 
-    def add(self, name: str, listing: str, options: CheckedOptions, limits: SearchLimits = NO_LIMITS) -> None:
+    def add(self, name: str, listing: str, options: CheckedOptions, own: OwnOptions = NO_OWN_OPTIONS) -> None:
         position = len(self.batch.names)
         self.check_problem_count(position + 1)
         rules = self._shared_rules(options, listing.count("\n"))
@@ -74,7 +72,7 @@ class Collector(Findings):
             self.order_is_stated = True
         if options.pairs is None:
             self.unpaired[options.halves].append(position)
-        self.batch.add(name, rules, listing, limits)
+        self.batch.add(name, rules, listing, own)
 
     def _check_variety(self, count: int, limit: int, what: str) -> None:
         if count > limit and self.max_problems is not None:

@@ -1,5 +1,8 @@
 """The FastAPI app, put together."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,13 +13,15 @@ from fastapi.staticfiles import StaticFiles
 
 from edgematch_service import web
 from edgematch_service.api import metrics
+from edgematch_service.api.access import check_access, check_operator
+from edgematch_service.api.callbacks import Courier
 from edgematch_service.api.context import Context
 from edgematch_service.api.errors import documented, handle_errors
-from edgematch_service.api.guards import Guards, require_key
+from edgematch_service.api.guards import Guards
 from edgematch_service.api.methods import CompleteAllow, HeadAsGet
+from edgematch_service.api.openapi import complete_document
 from edgematch_service.api.prefix import UnderPrefix
-from edgematch_service.api.routes import batches, check, health, jobs, photos, puzzles
-from edgematch_service.api.schemas import ErrorOut
+from edgematch_service.api.routes import batches, cards, check, health, jobs, photos, puzzles
 from edgematch_service.api.strays import refuse_stray_parameters
 
 _WEB = Path(web.__file__).parent
@@ -37,6 +42,7 @@ def create_app(context: Context) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
         responses=documented(403),
+        lifespan=_sending_callbacks,
     )
     app.state.context = context
     handle_errors(app)
@@ -47,20 +53,26 @@ def create_app(context: Context) -> FastAPI:
     app.add_middleware(metrics.MeasureRequests)
     app.add_middleware(UnderPrefix)
 
-    keyed = [Depends(require_key)] if context.settings.api_keys else []
-    checks = [*keyed, Depends(refuse_stray_parameters)]
-    for router in (batches.router, jobs.router, puzzles.router, photos.router, check.router):
+    has_keys = context.settings.has_keys
+    checks = [*([Depends(check_access)] if has_keys else []), Depends(refuse_stray_parameters)]
+    for router in (batches.router, jobs.router, puzzles.router, cards.router, photos.router, check.router):
         app.include_router(router, prefix="/v1", dependencies=checks, responses=documented(401, 422, 503))
-    app.include_router(metrics.router, dependencies=keyed, responses=documented(401, 503))
+    operators = [Depends(check_operator)] if has_keys else []
+    app.include_router(metrics.router, dependencies=operators, responses=documented(401, 503))
     app.include_router(health.router)
     app.add_api_route("/", _page, include_in_schema=False)
     app.add_api_route("/docs", _docs, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=_WEB))
 
-    # Given as a route's model, this schema would be described as plain application/json.
-    error = ErrorOut.model_json_schema(ref_template="#/components/schemas/{model}")
-    app.openapi()["components"]["schemas"].update(error.pop("$defs"), ErrorOut=error)
+    complete_document(app)
     return app
+
+
+@asynccontextmanager
+async def _sending_callbacks(app: FastAPI) -> AsyncIterator[None]:
+    courier = asyncio.create_task(Courier(app.state.context).run())
+    yield
+    courier.cancel()
 
 
 async def _page() -> FileResponse:

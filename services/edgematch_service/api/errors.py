@@ -20,8 +20,8 @@ RETRY_SOON = {"Retry-After": "1"}
 _MEANINGS = {
     400: "The body is not the multipart form that it claims to be.",
     401: "The server has API keys, and none of them was sent.",
-    403: "A foreign `Host`, or a write from another site's page.",
-    404: "Nothing has this id.",
+    403: "A foreign `Host`, a write from another site's page, or a team's key at `/metrics`.",
+    404: "Nothing has this id, or nothing that the key's team holds.",
     409: "The work has not finished (see `Retry-After`), or has no result of the kind asked for.",
     413: "The body is too large, or holds too many problems or pixels.",
     422: "Bad input: `errors` names places and causes. Nothing was stored.",

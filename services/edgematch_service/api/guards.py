@@ -1,16 +1,12 @@
-"""Who may ask, and how much they may send."""
+"""Where a request may come from, and how much it may send."""
 
-from hmac import compare_digest
 from ipaddress import ip_address
-from typing import Annotated
 from urllib.parse import urlsplit
 
-from fastapi import Depends, HTTPException
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi import HTTPException
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from edgematch_service.api.context import AppContext
 from edgematch_service.api.errors import refusal
 from edgematch_service.settings import Settings
 
@@ -18,17 +14,6 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
     "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
-
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
-
-
-async def require_key(context: AppContext, credentials: _Bearer) -> None:
-    sent = credentials.credentials.encode("latin-1") if credentials else b""
-    # Every key is compared, so the time taken says nothing of which one came close.
-    if not sum(compare_digest(sent, key.encode()) for key in context.settings.api_keys):
-        raise HTTPException(
-            401, "send an API key as `Authorization: Bearer KEY`", {"WWW-Authenticate": "Bearer"}
-        )
 
 
 def is_loopback(host: str) -> bool:
@@ -76,7 +61,7 @@ class Guards:
     def _is_foreign_host(self, header: str) -> bool:
         """A page whose DNS name was pointed at this machine still sends that name."""
         settings = self._settings
-        if settings.api_keys or (settings.allow_anonymous and not settings.allowed_hosts):
+        if settings.has_keys or (settings.allow_anonymous and not settings.allowed_hosts):
             return False
         try:
             host = urlsplit(f"//{header}").hostname or ""

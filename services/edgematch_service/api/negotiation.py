@@ -6,11 +6,12 @@ from fastapi import Request
 from werkzeug.datastructures import MIMEAccept
 from werkzeug.http import parse_accept_header
 
-Format = Literal["judge", "json", "ndjson", "svg"]
+Format = Literal["judge", "json", "ndjson", "csv", "svg"]
 MEDIA_TYPES: dict[Format, str] = {
     "judge": "text/plain",
     "json": "application/json",
     "ndjson": "application/x-ndjson",
+    "csv": "text/csv",
     "svg": "image/svg+xml",
 }
 

@@ -13,13 +13,13 @@ _MAX_WAIT = 60
 _PREFER_WAIT = re.compile(r'(?:^|,)\s*wait\s*=\s*"?([0-9]{1,9}(?:\.[0-9]+)?)', re.IGNORECASE)
 
 
-def _possible_id(text: str) -> str:
+def possible_id(text: str) -> str:
     if not re.fullmatch("[0-9a-f]+", text):
         raise NotFoundError("nothing has this id")
     return text
 
 
-Id = Annotated[str, Path(), AfterValidator(_possible_id)]
+Id = Annotated[str, Path(), AfterValidator(possible_id)]
 Limit = Annotated[
     int,
     Query(ge=1, description="Items on a page; more than 1,000 gives 1,000."),

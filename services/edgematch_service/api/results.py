@@ -1,4 +1,4 @@
-"""Results as judge text, JSON or a picture, streamed in bounded memory."""
+"""Results as judge text, JSON, CSV or a picture, streamed in bounded memory."""
 
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -6,12 +6,12 @@ from itertools import chain
 
 from fastapi import HTTPException, Response
 
-from edgematch._engine import Board, judge_text, result_chunks, svg_text, unpacked_boards
+from edgematch._engine import Board, csv_lines, judge_text, result_chunks, svg_text, unpacked_boards
 from edgematch_service.api.context import Context
 from edgematch_service.api.errors import RETRY_SOON
 from edgematch_service.api.negotiation import Format
 from edgematch_service.api.streams import stream
-from edgematch_service.api.views import batch_view, job_view
+from edgematch_service.api.views import batch_view, job_view, scalar_keys
 from edgematch_service.store import boards, jobs
 from edgematch_service.store.batches import Batch
 from edgematch_service.store.counts import grades
@@ -20,6 +20,7 @@ from edgematch_service.store.jobs import Job, JobResult
 from edgematch_service.store.matching import JobFilter
 
 _JOBS_NAMED = 20
+_JOBS_PER_READ = 1000
 _READ_AHEAD = ThreadPoolExecutor(2, "read ahead")
 
 
@@ -57,6 +58,11 @@ def _batch_parts(
     if format == "judge":
         _refuse_unanswered(_unanswered(database, batch, where), headers)
         yield from _judge_parts(database, batch, where)
+        return
+    if format == "csv":
+        yield from map(
+            str.encode, csv_lines(scalar_keys(batch), map(job_view, _jobs(database, batch, where)))
+        )
         return
     if format == "json":
         yield b'{"batch":%b,"results":[' % batch_view(batch).model_dump_json().encode()
@@ -107,6 +113,14 @@ def _results(database: Database, batch: Batch, where: JobFilter) -> Iterator[Job
         yield from page
 
 
+def _jobs(database: Database, batch: Batch, where: JobFilter) -> Iterator[Job]:
+    """As `_results`, without reading their puzzles."""
+    start = 0
+    while page := database.read(jobs.page, batch.id, where, start=start, limit=_JOBS_PER_READ):
+        yield from page
+        start = page[-1].index + 1
+
+
 def _boards(database: Database, result: JobResult) -> Iterator[Board]:
     job, puzzle, first = result
     size, found = puzzle.rows * puzzle.cols, job.counts.distinct_count if job.counts else 0
@@ -130,7 +144,7 @@ def _unanswered(database: Database, batch: Batch, where: JobFilter) -> list[Job]
         filters += [JobFilter("cancelled")] if batch.cancelled and where.state in (None, "cancelled") else []
     unknown = grades("unknown")
     if batch.unknown and (where.grades is None or unknown.values[0] in where.grades.values):
-        filters.append(JobFilter(where.state, unknown))
+        filters.append(JobFilter(where.state, unknown, unique=where.unique))
     pages = (database.read(jobs.page, batch.id, each, start=0, limit=_JOBS_NAMED + 1) for each in filters)
     return sorted(chain.from_iterable(pages), key=lambda job: job.index)
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from edgematch._engine import Goal, Outcome
 from edgematch_service.store.batches import BatchState
+from edgematch_service.store.callbacks import CallbackState
 from edgematch_service.store.counts import StoppedBy
 from edgematch_service.store.matching import JobState
 
@@ -17,12 +18,17 @@ def _example(value: object, description: str | None = None) -> Any:
     return Field(examples=[value], description=description)
 
 
+def _only_if_set(value: object, description: str) -> Any:
+    return Field(examples=[value], description=description, exclude_if=lambda given: given is None)
+
+
 Edges = Annotated[
     list[str],
     Field(min_length=4, max_length=4),
     _example(["CL", "BR", "PL", "PR"], "Clockwise from the top."),
 ]
 BatchId = Annotated[str, _example("5f0c6d1e9b7a4c38a2d4e6f8091b3c5d")]
+_FINGERPRINT = "3e9b70d1a45c8f2e6b1d09c7f4a2e855"
 PuzzleId = Annotated[str, _example("c1a7e04b52d98f36710be4a9d3c25f68")]
 
 
@@ -51,14 +57,30 @@ class OutcomeCounts(Schema):
     unknown: int
 
 
+class CallbackOut(Schema):
+    state: CallbackState
+    attempts: Annotated[int, _example(1)]
+    error: Annotated[str | None, _example(None, "Why the last attempt did not deliver it.")]
+
+
 class BatchOut(Schema):
     id: BatchId
+    name: Annotated[str | None, _example("spring candidates")]
     state: BatchState
     total: Annotated[int, _example(3)]
     created_at: datetime
     finished_at: datetime | None
     counts: JobCounts
     outcomes: OutcomeCounts
+    callback: CallbackOut | None
+
+
+class BatchFinishedOut(Schema):
+    """The body of a callback."""
+
+    type: Literal["batch.finished"] = "batch.finished"
+    timestamp: datetime
+    data: BatchOut
 
 
 class SearchOut(Schema):
@@ -90,15 +112,17 @@ class JobOut(SearchOut):
         ProgressOut | None,
         Field(description="Of a search that is running, is paused, or was stopped by a limit."),
     ]
+    fingerprint: Annotated[
+        str | None, _example(_FINGERPRINT, "Only with `analyse`. It is the same for a repainted puzzle.")
+    ] = None
+    difficulty: Annotated[
+        float | None, _example(267.75, "Only with `analyse`. Null without a solution, or if time ran out.")
+    ] = None
 
 
 class PieceOut(Schema):
     id: str
     edges: Edges
-
-
-def _only_if_set(value: object, description: str) -> Any:
-    return Field(examples=[value], description=description, exclude_if=lambda given: given is None)
 
 
 class FixedOut(Schema):
@@ -130,6 +154,7 @@ class PuzzleOut(SearchOut):
     id: PuzzleId
     rows: Annotated[int, _example(3)]
     cols: Annotated[int, _example(3)]
+    fingerprint: Annotated[str | None, _only_if_set(_FINGERPRINT, "Once a job has analysed it.")] = None
     puzzle: ProblemOut
 
 

@@ -31,7 +31,7 @@ edgematch is at {address} (the API is described at /docs). Solve the example wit
 
 
 def listen(settings: Settings, host: str, port: int) -> socket.socket:
-    if not (is_loopback(host) or settings.api_keys or settings.allow_anonymous):
+    if not (is_loopback(host) or settings.has_keys or settings.allow_anonymous):
         raise SettingError(
             f"--host {host!r} would let anyone on the network in: "
             "set EDGEMATCH_API_KEYS, or EDGEMATCH_ALLOW_ANONYMOUS=true"

@@ -3,48 +3,38 @@
 import json
 from dataclasses import asdict
 from hashlib import sha256
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 from urllib.parse import quote
 
 import structlog
 from fastapi import Depends, Header, Query, Request
 
 from edgematch import Fault, InputError, Puzzle
-from edgematch._engine import Options, read_input
+from edgematch._engine import Options, checked_text, read_input
+from edgematch_service.api.access import Team
 from edgematch_service.api.bodies import reading_limits, with_body
 from edgematch_service.api.context import Context
-from edgematch_service.api.forms import FORM_CONTENT
+from edgematch_service.receivers import receiver_of
 from edgematch_service.settings import Settings
-from edgematch_service.store import batches
-from edgematch_service.store.batches import Batch, Idempotency
+from edgematch_service.store import submitting
+from edgematch_service.store.batches import Batch
+from edgematch_service.store.submitting import Idempotency, Order
 
 log = structlog.get_logger()
 
 _MAX_NOTES_LENGTH = 2200
 _HEADER_SAFE = "".join(chr(code) for code in range(32, 127) if chr(code) != "%")
 
-_PLANES = ["bwBY", "ygBW", "wGBy", "byGW", "gyGW", "bwGY", "BYgw", "gwBY", "wyBG"]
-BODY_DESCRIPTION: dict[str, Any] = {
-    "requestBody": {
-        "required": True,
-        "description": "Judge text, a list of pieces or JSON. The content decides, not the `Content-Type`.",
-        "content": {
-            "text/plain": {"schema": {"type": "string"}, "example": "\n".join(_PLANES)},
-            "application/json": {
-                "schema": {"type": ["object", "array"]},
-                "example": {"problems": [{"name": "planes", "pieces": [list(piece) for piece in _PLANES]}]},
-            },
-            **FORM_CONTENT,
-        },
-    }
-}
-
 
 class SubmitOptions(NamedTuple):
     options: Options
     time_limit: float | None
     max_solutions: int | None
+    analyse: bool
+    name: str | None
+    callback: str | None
     idempotency_key: str | None
+    team: str
 
 
 class Submitted(NamedTuple):
@@ -65,6 +55,7 @@ class Submitted(NamedTuple):
 
 
 async def _submit_options(
+    team: Team,
     rows: Annotated[int | None, Query(ge=1)] = None,
     cols: Annotated[int | None, Query(ge=1)] = None,
     match: Annotated[
@@ -87,13 +78,18 @@ async def _submit_options(
     max_solutions: Annotated[
         int | None, Query(ge=1, description="Distinct solutions for each job; 100,000 unless given.")
     ] = None,
+    analyse: Annotated[bool, Query(description="Gives each job a `fingerprint` and a `difficulty`.")] = False,
+    name: Annotated[str | None, Query(description="Of the batch.")] = None,
+    callback: Annotated[
+        str | None, Query(description="A URL that gets one signed POST when the batch has finished.")
+    ] = None,
     idempotency_key: Annotated[
         str | None,
         Header(pattern="^[ -~]{1,255}$", description="The same key and request give the same batch."),
     ] = None,
 ) -> SubmitOptions:
     options = Options(rows, cols, match, pairs, border, rotate, sides, fixed, wild)
-    return SubmitOptions(options, time_limit, max_solutions, idempotency_key)
+    return SubmitOptions(options, time_limit, max_solutions, analyse, name, callback, idempotency_key, team)
 
 
 Asked = Annotated[SubmitOptions, Depends(_submit_options)]
@@ -101,27 +97,43 @@ Asked = Annotated[SubmitOptions, Depends(_submit_options)]
 
 async def submit(context: Context, request: Request, asked: SubmitOptions) -> Submitted:
     _check_ceilings(context.settings, asked.time_limit, asked.max_solutions)
+    order = _order(context.settings, asked)
     submitted = await with_body(
-        context, request, context.writes, lambda body: _read_and_store(context, body, asked)
+        context, request, context.writes, lambda body: _read_and_store(context, body, asked, order)
     )
     context.sweeper.wake()
     return submitted
 
 
-def _read_and_store(context: Context, body: bytes, asked: SubmitOptions) -> Submitted:
+def _order(settings: Settings, asked: SubmitOptions) -> Order:
+    return Order(
+        asked.time_limit or settings.time_limit,
+        asked.max_solutions or settings.max_solutions,
+        asked.analyse,
+        None if asked.name is None else checked_text(asked.name, "name", settings.max_name_length),
+        asked.team,
+        None if asked.callback is None else _allowed_url(settings, asked.callback),
+    )
+
+
+def _allowed_url(settings: Settings, url: str) -> str:
+    try:
+        receiver = receiver_of(url)
+    except ValueError as error:
+        raise InputError(f"callback: the URL {error}") from None
+    if not receiver.is_allowed_by(settings.callback_urls):
+        raise InputError("callback: the URL lies under no entry of this server's EDGEMATCH_CALLBACK_URLS")
+    return receiver.url
+
+
+def _read_and_store(context: Context, body: bytes, asked: SubmitOptions, order: Order) -> Submitted:
     settings = context.settings
     given = read_input(body, asked.options, reading_limits(settings))
     problems = given.batch
-    for position, limits in problems.limits.items():
-        _check_ceilings(settings, *limits, problems.names[position])
-    batch = context.database.write(
-        batches.submit,
-        problems,
-        settings,
-        time_limit=asked.time_limit or settings.time_limit,
-        max_solutions=asked.max_solutions or settings.max_solutions,
-        idempotency=_idempotency(body, asked),
-    )
+    for position, (time_limit, max_solutions, _) in problems.own_options.items():
+        _check_ceilings(settings, time_limit, max_solutions, problems.names[position])
+    order = order._replace(idempotency=_idempotency(body, asked))
+    batch = context.database.write(submitting.submit, problems, settings, order)
     log.info("batch submitted", batch_id=batch.id, total=batch.total)
     guessed = problems[0].puzzle if given.order_is_a_guess else None
     return Submitted(batch, given.format == "json", given.notes, guessed)
@@ -143,6 +155,7 @@ def _idempotency(body: bytes, asked: SubmitOptions) -> Idempotency | None:
         return None
     # Only the options that were given count, so that a later release's new options change no hash.
     given = asdict(asked.options) | {"time_limit": asked.time_limit, "max_solutions": asked.max_solutions}
+    given |= {"analyse": asked.analyse or None, "name": asked.name, "callback": asked.callback}
     options = {name: value for name, value in given.items() if value is not None}
     request_hash = sha256(json.dumps(options, sort_keys=True).encode())
     request_hash.update(body)

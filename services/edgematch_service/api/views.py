@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from edgematch._engine import Json, counts_json, problem_json
-from edgematch_service.api.schemas import BatchOut, JobCounts, OutcomeCounts, SearchOut
+from edgematch._engine import ANALYSIS_KEYS, COUNT_KEYS, Json, counts_json, problem_json
+from edgematch_service.api.schemas import BatchOut, CallbackOut, JobCounts, OutcomeCounts, SearchOut
 from edgematch_service.store.batches import Batch
 from edgematch_service.store.counts import Counts
 from edgematch_service.store.jobs import Job
@@ -15,17 +15,19 @@ _NO_COUNTS: Json = dict.fromkeys(SearchOut.model_fields)
 def batch_view(batch: Batch) -> BatchOut:
     return BatchOut(
         id=batch.id,
+        name=batch.name,
         state=batch.state,
         total=batch.total,
         created_at=batch.created_at,
         finished_at=batch.finished_at,
         counts=JobCounts.model_validate(batch),
         outcomes=OutcomeCounts.model_validate(batch),
+        callback=CallbackOut.model_validate(batch.callback) if batch.callback else None,
     )
 
 
 def job_view(job: Job) -> Json:
-    return {
+    view = {
         "id": job.id,
         "batch_id": job.batch.id,
         "index": job.index,
@@ -36,13 +38,23 @@ def job_view(job: Job) -> Json:
         **_counts_view(job.counts),
         "progress": job.progress and asdict(job.progress),
     }
+    if job.analysis:
+        view |= {"fingerprint": job.analysis.fingerprint, "difficulty": job.analysis.difficulty}
+    return view
+
+
+def scalar_keys(batch: Batch) -> tuple[str, ...]:
+    """Those of its jobs' keys that fit a cell of a table."""
+    keys = "id", "batch_id", "index", "name", "state", "error", "puzzle_id", *COUNT_KEYS
+    return keys + ANALYSIS_KEYS if batch.is_analysed else keys
 
 
 def puzzle_view(stored: StoredPuzzle) -> Json:
     # Names belong to jobs; a stored puzzle may have had many.
     problem = problem_json(stored.id, stored.puzzle)
     size = {"rows": stored.puzzle.rows, "cols": stored.puzzle.cols}
-    return {"id": stored.id, **size, **_counts_view(stored.counts), "puzzle": problem}
+    fingerprint = {"fingerprint": stored.fingerprint} if stored.fingerprint else {}
+    return {"id": stored.id, **size, **_counts_view(stored.counts), **fingerprint, "puzzle": problem}
 
 
 def _counts_view(counts: Counts | None) -> Json:

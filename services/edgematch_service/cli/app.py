@@ -7,7 +7,7 @@ import click
 from edgematch._engine import SOLVER
 
 _MODULES = {
-    **{name: name for name in ("photo", "solve", "fix", "best", "check", "generate", "submit")},
+    **{name: name for name in ("photo", "solve", "fix", "best", "check", "generate", "cards", "submit")},
     **dict.fromkeys(("serve", "worker", "migrate", "prune"), "operations"),
 }
 _HELP = {

@@ -1,14 +1,16 @@
 """`edgematch solve`."""
 
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
 from edgematch import InputError, Progress
-from edgematch._engine import Answers, Options, limits
+from edgematch._engine import Answers, Options, Sieve, limits
 from edgematch_service.cli import inputs
 from edgematch_service.cli.progress import SearchBar, how_far
+from edgematch_service.cli.screening import FILTERS, screening_options
 from edgematch_service.cli.terminal import emit, tell
 from edgematch_service.cores import core_count
 from edgematch_service.errors import ServiceError
@@ -20,9 +22,9 @@ UNKNOWN = "unknown: the time limit passed before a solution was found or ruled o
 @inputs.file_argument
 @click.option(
     "--format",
-    type=click.Choice(["judge", "json", "svg"]),
+    type=click.Choice(["judge", "json", "ndjson", "csv", "svg"]),
     default="judge",
-    help="Text, JSON with counts, or a picture of one problem.",
+    help="Text, JSON with counts, the same a line each, only the counts, or a picture of one problem.",
 )
 @click.option("--all", "every", is_flag=True, help="Print every solution.")
 @click.option("--distinct", is_flag=True, help="With --all or JSON, list only solutions that look different.")
@@ -30,6 +32,7 @@ UNKNOWN = "unknown: the time limit passed before a solution was found or ruled o
 @inputs.solutions_option
 @inputs.problem_option
 @inputs.reading_options
+@screening_options
 @inputs.time_limit_option()
 @inputs.max_solutions_option(limits.DEFAULT_MAX_SOLUTIONS)
 @inputs.number_option(
@@ -46,6 +49,7 @@ def solve(
     time_limit: float,
     max_solutions: int,
     threads: int | None,
+    analyse: bool | None,
     **options: Any,
 ) -> None:
     """Solve the puzzles in FILE, or on standard input, with no server.
@@ -53,8 +57,9 @@ def solve(
     FILE holds judge text, JSON, or one piece a line: four labels, clockwise from the top unless
     --sides says otherwise.
     """
-    if format == "svg" and every:
-        raise InputError("a picture shows one solution: leave out --all")
+    sieve = Sieve(**{name: options.pop(name) for name in FILTERS})
+    if format == "svg" and (every or sieve != Sieve()):
+        raise InputError(f"a picture shows one solution: leave out {'--all' if every else 'the filters'}")
     given = inputs.input_of(file, Options(**options))
     batch = inputs.chosen(given.batch, only)
     if format == "svg":
@@ -62,15 +67,15 @@ def solve(
     cores = min(threads or core_count(), core_count())
     bar = SearchBar(cores) if sys.stderr.isatty() else None
     show = bar.show if bar else None
-    answers = Answers(batch, time_limit, max_solutions, distinct, hint, threads or cores, show)
-    if format == "svg":
-        chunks = answers.first_as_svg()
-    elif format == "json":
-        chunks = answers.as_json(None if every else solutions)
-    else:
-        chunks = answers.all_as_judge() if every else answers.first_as_judge()
+    analyse = sieve.needs_analysis or (bool(analyse) and format != "judge")
+    answers = Answers(
+        batch, time_limit, max_solutions, distinct, hint, threads or cores, show, analyse, sieve
+    )
+    chunks = _written(answers, format, None if every else solutions)
     emit(bar.making_way(chunks) if bar else chunks)
 
+    if answers.undecided:
+        tell(f"time ran out for {answers.undecided:,} of the problems that were left out; raise --time-limit")
     if answers.any_unsolvable:
         inputs.suggest_orders(given)
         if format == "svg":
@@ -83,6 +88,20 @@ def solve(
             tell("`edgematch best` finds the board that comes closest")
     if answers.stopped:
         raise ServiceError("\n".join(_why_stopped(*stopped, cores) for stopped in answers.stopped))
+
+
+def _written(answers: Answers, format: str, solutions: int | None) -> Iterator[str]:
+    """`solutions` is None for all of them."""
+    match format:
+        case "svg":
+            return answers.first_as_svg()
+        case "json":
+            return answers.as_json(solutions)
+        case "ndjson":
+            return answers.as_ndjson(solutions)
+        case "csv":
+            return answers.as_csv()
+    return answers.all_as_judge() if solutions is None else answers.first_as_judge()
 
 
 def _why_stopped(name: str, limit: str, progress: Progress, cores: int) -> str:

@@ -1,25 +1,19 @@
-"""Batches: submitting, finding, cancelling and deleting them."""
+"""Batches: finding, cancelling and deleting them."""
 
-import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, select, update
 
-from edgematch._engine import Batch as Problems
-from edgematch_service.errors import KeyReusedError, NotFoundError, QueueFullError
-from edgematch_service.settings import Settings
+from edgematch_service.errors import NotFoundError
 from edgematch_service.store import puzzles
+from edgematch_service.store.callbacks import Callback
 from edgematch_service.store.charset import refuse_unstorable
-from edgematch_service.store.dialects import insert_or_skip, lock_batch, lock_deletion
-from edgematch_service.store.encoding import inputs_of, rule_columns
+from edgematch_service.store.dialects import lock_batch, lock_deletion
 from edgematch_service.store.endings import ENDED_JOBS
-from edgematch_service.store.spans import plan_tasks
-from edgematch_service.store.tables import batches, jobs, tasks
-from edgematch_service.store.tasks import add_tasks
+from edgematch_service.store.tables import NO_TEAM, batches, callbacks, jobs, tasks
 
 BatchState = Literal["queued", "running", "done", "cancelled"]
 NO_SUCH_BATCH = "there is no batch with this id"
@@ -38,7 +32,11 @@ class Batch:
     failed: int
     cancelled: int
     widest: int
+    name: str | None
+    is_analysed: bool
+    team: str
     running: int
+    callback: Callback | None
 
     @property
     def done(self) -> int:
@@ -55,81 +53,25 @@ class Batch:
         return "queued" if self.queued == self.total else "running"
 
 
-class Idempotency(NamedTuple):
-    key: str
-    request_hash: str
-
-
 _RUNNING_JOBS = select(func.coalesce(func.sum(tasks.c.stop - tasks.c.start), 0)).where(
     tasks.c.state == "running"
 )
 _BATCHES = select(
     *batches.c["number", "id", "created_at", "finished_at", "total"],
     *batches.c["solved", "unsolvable", "unknown", "failed", "cancelled", "widest"],
+    *batches.c["name", "is_analysed", "team"],
     _RUNNING_JOBS.where(tasks.c.batch_number == batches.c.number).scalar_subquery(),
-)
+    *callbacks.c[Callback._fields],
+).outerjoin_from(batches, callbacks)
 _BY_ID = _BATCHES.where(batches.c.id == bindparam("id"))
 _BY_IDS = _BATCHES.where(batches.c.id.in_(bindparam("ids")))
 _BY_NUMBER = _BATCHES.where(batches.c.number == bindparam("number"))
-_WAITING_JOBS = select(func.coalesce(func.sum(batches.c.total - ENDED_JOBS), 0)).where(
-    batches.c.finished_at.is_(None)
-)
 
 
-def submit(
-    connection: Connection,
-    problems: Problems,
-    settings: Settings,
-    *,
-    time_limit: float,
-    max_solutions: int,
-    idempotency: Idempotency | None = None,
-) -> Batch:
-    """Stores a batch with its jobs, as tasks. The limits are for problems without their own."""
-    refuse_unstorable(connection, problems)
-    batch_id, created_at = secrets.token_hex(16), datetime.now(UTC)
-    key, request_hash = idempotency or (None, None)
-    widest = max(map(len, problems.listings)) + max(
-        len(rule_columns(rules)[2]) for rules, _ in groupby(problems.rules)
-    )
-    # A retry that overlaps the first request waits here for it to commit.
-    number = connection.scalar(
-        insert_or_skip(connection, batches).returning(batches.c.number),
-        {
-            "id": batch_id,
-            "idempotency_key": key,
-            "request_hash": request_hash,
-            "created_at": created_at,
-            "total": len(problems),
-            "widest": widest,
-            "max_bytes": settings.max_batch_bytes,
-        },
-    )
-    if number is None:
-        return _submitted_before(connection, key, request_hash)
-    waiting = connection.execute(_WAITING_JOBS).scalar_one()
-    if waiting > settings.max_waiting_jobs:
-        raise QueueFullError(
-            f"{waiting - len(problems):,} jobs are waiting, and {len(problems):,} more would pass "
-            f"the limit of {settings.max_waiting_jobs:,}"
-        )
-
-    inputs = inputs_of(problems, time_limit, max_solutions)
-    add_tasks(connection, number, 0, inputs, plan_tasks(inputs, settings.jobs_per_message))
-    return Batch(number, batch_id, created_at, None, len(problems), 0, 0, 0, 0, 0, widest, 0)
-
-
-def _submitted_before(connection: Connection, key: str | None, request_hash: str | None) -> Batch:
-    same = batches.c.idempotency_key == key, batches.c.request_hash == request_hash
-    row = connection.execute(_BATCHES.where(*same)).first()
-    if row is None:
-        raise KeyReusedError("this Idempotency-Key was used for another request; use a new key")
-    return _batch(row)
-
-
-def get(connection: Connection, batch_id: str) -> Batch:
+def get(connection: Connection, batch_id: str, team: str = NO_TEAM) -> Batch:
+    """A team finds only its own."""
     row = connection.execute(_BY_ID, {"id": batch_id}).first()
-    if row is None:
+    if row is None or team not in (NO_TEAM, row.team):
         raise NotFoundError(NO_SUCH_BATCH)
     return _batch(row)
 
@@ -139,8 +81,15 @@ def find_by_number(connection: Connection, number: int) -> Batch | None:
     return None if row is None else _batch(row)
 
 
-def newest(connection: Connection, *, before: int | None, limit: int) -> list[Batch]:
+def newest(
+    connection: Connection, *, team: str, name: str | None, before: int | None, limit: int
+) -> list[Batch]:
     page = _BATCHES.order_by(batches.c.number.desc()).limit(limit)
+    if team != NO_TEAM:
+        page = page.where(batches.c.team == team)
+    if name is not None:
+        refuse_unstorable(connection, (), name)
+        page = page.where(batches.c.name == name)
     if before is not None:
         page = page.where(batches.c.number < before)
     return [_batch(row) for row in connection.execute(page)]
@@ -176,7 +125,7 @@ def remove(connection: Connection, batch_id: str) -> None:
     lock_deletion(connection)
     number = _locked(connection, batch_id).number
     puzzles.release(connection, number)
-    for table in (tasks, jobs):
+    for table in (tasks, jobs, callbacks):
         connection.execute(delete(table).where(table.c.batch_number == number))
     connection.execute(delete(batches).where(batches.c.number == number))
 
@@ -210,8 +159,10 @@ def backlog(connection: Connection) -> Backlog:
 
 
 def _batch(row: Row[*tuple[Any, ...]]) -> Batch:
-    number, batch_id, created_at, finished_at, *counts = row
-    return Batch(number, batch_id, _utc(created_at), finished_at and _utc(finished_at), *counts)
+    number, batch_id, created_at, finished_at, *rest = row
+    *rest, state, attempts, error = rest
+    rest.append(state and Callback(state, attempts, error))
+    return Batch(number, batch_id, _utc(created_at), finished_at and _utc(finished_at), *rest)
 
 
 def _utc(moment: datetime) -> datetime:

@@ -11,25 +11,25 @@ from edgematch._engine import quoted
 from edgematch_service.store.dialects import server_encoding
 
 
-def refuse_unstorable(connection: Connection, problems: Iterable[Problem]) -> None:
+def refuse_unstorable(connection: Connection, problems: Iterable[Problem], batch_name: str | None) -> None:
     """Names the first character that the database would refuse or change, and its place."""
     encoding = server_encoding(connection)
     # SQL_ASCII means that the server converts nothing, so it gives back the bytes that it was sent.
     if encoding in ("UTF8", "SQL_ASCII"):
         return
     storable = set(map(chr, range(128)))
-    for problem in problems:
-        for place, text in _texts(problem):
-            if storable.issuperset(text):
-                continue
-            for character in text:
-                if character not in storable and not _comes_back(connection, character):
-                    message = (
-                        f"{place} has {quoted(character)} (U+{ord(character):04X}), "
-                        f"which this server's {encoding} database cannot hold"
-                    )
-                    raise InputError(Fault(message, problem=problem.name))
-                storable.add(character)
+    texts = ((problem.name, *each) for problem in problems for each in _texts(problem))
+    for problem, place, text in chain([(None, "the batch's name", batch_name or "")], texts):
+        if storable.issuperset(text):
+            continue
+        for character in text:
+            if character not in storable and not _comes_back(connection, character):
+                message = (
+                    f"{place} has {quoted(character)} (U+{ord(character):04X}), "
+                    f"which this server's {encoding} database cannot hold"
+                )
+                raise InputError(Fault(message, problem=problem))
+            storable.add(character)
 
 
 def _texts(problem: Problem) -> Iterator[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Table, case, true
+from sqlalchemy import ColumnElement, FromClause, case, true
 
 from edgematch._engine import Outcome, outcome_of
 from edgematch_service.store.tables import UNKNOWN, UNSOLVABLE
@@ -34,19 +34,27 @@ class Grades(NamedTuple):
 
     values: range
     """Of the `grade` column."""
-    only_complete: bool = False
+    complete: bool | None = None
 
-    def beyond_grade(self, table: Table) -> ColumnElement[bool]:
+    def solved(self) -> "Grades":
+        return self._replace(values=range(max(self.values.start, 1), self.values.stop))
+
+    def beyond_grade(self, table: FromClause) -> ColumnElement[bool]:
         """The part of the filter that the grade does not hold, for `jobs` or `puzzles`."""
-        if not self.only_complete:
+        if self.complete is None:
             return true()
+        if not self.complete:
+            return table.c.stopped_by.is_not(None)
         # With no statistics on a new batch, PostgreSQL takes a bare IS NULL to be rare, and sorts every
         # match for one page. It expects `<>` to pass nearly all rows, so it reads the index in order.
         return case((table.c.stopped_by.is_(None), 1), else_=0) != 0
 
 
 def grades(
-    outcome: Outcome | None = None, min_distinct: int | None = None, max_distinct: int | None = None
+    outcome: Outcome | None = None,
+    min_distinct: int | None = None,
+    max_distinct: int | None = None,
+    complete: bool | None = None,
 ) -> Grades:
     low, high = {
         None: (UNKNOWN, _HIGHEST),
@@ -58,5 +66,7 @@ def grades(
         low = max(low, min_distinct)
     if max_distinct is not None:
         # A stopped search has only a lower bound on its count, so it can meet no upper one.
-        low, high = max(low, UNSOLVABLE), min(high, max_distinct)
-    return Grades(range(low, high + 1), only_complete=max_distinct is not None)
+        if complete is False:
+            return Grades(range(0))
+        high, complete = min(high, max_distinct), True
+    return Grades(range(max(low, UNSOLVABLE) if complete else low, high + 1), complete)

@@ -4,7 +4,8 @@ pairs        the labels of each pair, with tabs between all of them
 fixed        JSON: `[piece, row, col, turns]` for each fixed piece
 pieces       for each piece a line end, then its id, top, right, bottom and left, with tabs between
 inputs       JSON under Zstandard: `[rules, jobs]`. Each of the rules is a list of their columns, and each job
-             is `[name, place of its rules, pieces, time_limit, max_solutions]`.
+             is `[name, place of its rules, pieces, time_limit, max_solutions]`, with `true` after that if it
+             is to be analysed.
 puzzle_ids   the 16 bytes of each job's puzzle id
 progress     JSON, as the API gives it
 """
@@ -28,7 +29,17 @@ _ID_BYTES = 16
 RULE_COLUMNS = Rules._fields
 RuleColumns = tuple[int, int, str, bool, str | None, str | None, str | None]
 
-_INPUTS = msgspec.json.Decoder(tuple[list[RuleColumns], list[tuple[str, int, str, float, int]]])
+
+class _StoredJob(NamedTuple):
+    name: str
+    place: int
+    listing: str
+    time_limit: float
+    max_solutions: int
+    analyse: bool = False
+
+
+_INPUTS = msgspec.json.Decoder(tuple[list[RuleColumns], list[_StoredJob]])
 
 
 class JobInput(NamedTuple):
@@ -39,18 +50,22 @@ class JobInput(NamedTuple):
     listing: str
     time_limit: float
     max_solutions: int
+    analyse: bool
 
     @property
     def puzzle(self) -> Puzzle:
         return unpack(self.rules, self.listing)
 
 
-def inputs_of(problems: Batch, time_limit: float, max_solutions: int) -> list[JobInput]:
-    """The limits are for problems without their own."""
+def inputs_of(
+    problems: Batch, time_limit: float, max_solutions: int, analyse: bool = False
+) -> list[JobInput]:
+    """The options are for problems without their own."""
     columns = zip(problems.names, problems.rules, problems.listings, strict=True)
-    inputs = [JobInput(name, rules, listing, time_limit, max_solutions) for name, rules, listing in columns]
-    for index, (seconds, solutions) in problems.limits.items():
-        inputs[index] = JobInput(*inputs[index][:3], seconds or time_limit, solutions or max_solutions)
+    inputs = [JobInput(*each, time_limit, max_solutions, analyse) for each in columns]
+    for index, (seconds, most, asked) in problems.own_options.items():
+        own = seconds or time_limit, most or max_solutions, analyse if asked is None else asked
+        inputs[index] = JobInput(*inputs[index][:3], *own)
     return inputs
 
 
@@ -72,14 +87,14 @@ def encode_inputs(inputs: Sequence[JobInput]) -> bytes:
     jobs = []
     for rules, run in groupby(inputs, attrgetter("rules")):
         place = places.setdefault(rules, len(places))
-        jobs += [(name, place, listing, seconds, most) for name, _, listing, seconds, most in run]
+        jobs += [(job.name, place, *job[2 : 6 if job.analyse else 5]) for job in run]
     return zstandard.compress(msgspec.json.encode([list(map(rule_columns, places)), jobs]), 1)
 
 
 def decode_inputs(data: bytes) -> list[JobInput]:
     columns, jobs = _INPUTS.decode(zstandard.decompress(data))
     rules = list(map(rules_of, columns))
-    return [JobInput(name, rules[at], listing, seconds, most) for name, at, listing, seconds, most in jobs]
+    return [JobInput(job.name, rules[job.place], *job[2:]) for job in jobs]
 
 
 def rule_columns(rules: Rules) -> RuleColumns:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, bindparam, case, delete, update
+from sqlalchemy import Connection, bindparam, case, delete, insert, update
 
 from edgematch_service.store import findings, searches
 from edgematch_service.store.counts import COUNT_COLUMNS
@@ -31,7 +31,11 @@ _JOB_COLUMNS = (
     *COUNT_COLUMNS,
     "progress",
     "error",
+    "analysed_in",
+    "fingerprint",
+    "difficulty",
 )
+_RESET = ("id", "state", "is_leased", "lease_until", "lost_attempts")
 _END_LEASE = delete(tasks).where(LEASED)
 _COUNT_ENDINGS = (
     update(batches)
@@ -65,7 +69,7 @@ def finish(connection: Connection, task: Task, answers: Sequence[Answer], rest: 
         for index in range(task.start, task.start + len(answers))
         if index not in ended
     )
-    add_tasks(connection, task.batch_number, task.start, task.inputs, [*again, *rest])
+    add_tasks(connection, task.batch_number, task.team, task.start, task.inputs, [*again, *rest])
     if not ended:
         return True
     insert_rows(connection, jobs, _JOB_COLUMNS, [_job_row(task, *each) for each in ended.items()])
@@ -90,6 +94,28 @@ def join_search(connection: Connection, task: Task) -> bool:
     return True
 
 
+def queue_again(connection: Connection, task: Task, lost_attempts: int, **changes: object) -> bool:
+    """Gives the task a new id, and keeps all else that it knows, but for the changes."""
+    lock_batch(connection, task.batch_number, shared=True)
+    kept = [column for column in tasks.c if column.name not in _RESET]
+    gone = delete(tasks).where(LEASED).returning(*kept)
+    if (row := connection.execute(gone, {"task_id": task.id}).first()) is None:
+        return False
+    connection.execute(
+        insert(tasks).values(
+            **row._asdict() | changes, state="queued", is_leased=False, lost_attempts=lost_attempts
+        )
+    )
+    return True
+
+
+def pause_analysis(connection: Connection, task: Task, rest: str, seconds: float) -> bool:
+    """Queues the task's one job for another turn. `seconds` are those of the whole analysis so far."""
+    return queue_again(
+        connection, task, 0, queue="slow", had=seconds, analysis=rest, analysis_seconds=seconds
+    )
+
+
 def blame(task: Task, reason: str) -> tuple[list[Answer], list[Span]]:
     """How a task that went wrong finishes: a job that is alone fails, and a shared task is split.
 
@@ -111,7 +137,9 @@ def _store_puzzles(connection: Connection, task: Task, answers: Sequence[Answer]
         # Two jobs of one task may hold the same puzzle under different limits.
         elif puzzle_id not in found or answer.reach > found[puzzle_id][1].reach:
             found[puzzle_id] = job, answer
-    return refused.union(findings.save(connection, found))
+    refused.update(findings.save(connection, found))
+    findings.add_fingerprints(connection, zip(task.puzzle_ids, answers, strict=False))
+    return refused
 
 
 def _job_row(task: Task, index: int, answer: Answer) -> tuple[object, ...]:
@@ -125,4 +153,7 @@ def _job_row(task: Task, index: int, answer: Answer) -> tuple[object, ...]:
         *(answer.counts or (None, None, None)),
         encode_progress(answer.progress),
         answer.error,
+        task.batch_number if task.inputs[at].analyse else None,
+        answer.analysis and answer.analysis.fingerprint,
+        answer.analysis and answer.analysis.difficulty,
     )

@@ -1,12 +1,12 @@
 """Storing what jobs have found in the rows of their puzzles. A puzzle shows its furthest job."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
-from edgematch import Progress
+from edgematch import Analysis, Progress
 from edgematch_service.store import boards, searches
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts
 from edgematch_service.store.dialects import insert_rows
@@ -22,6 +22,7 @@ class Answer(NamedTuple):
     """Those of a search in the usual order. None if the counts are of boards that are stored already."""
     progress: Progress | None = None
     error: str | None = None
+    analysis: Analysis | None = None
 
     @property
     def reach(self) -> tuple[int, bool]:
@@ -30,7 +31,7 @@ class Answer(NamedTuple):
 
 _IDS_PER_READ = 10_000
 _NO_COUNTS = (None, None, None)
-_COLUMNS = ("id", *RULE_COLUMNS, "pieces", "in_usual_order", *COUNT_COLUMNS, "boards")
+_COLUMNS = ("id", *RULE_COLUMNS, "pieces", "in_usual_order", *COUNT_COLUMNS, "boards", "fingerprint")
 # This locks the row even if it changes nothing, so a delete cannot take the puzzle from under the job.
 _IF_FURTHER = """
     ON CONFLICT (id) DO UPDATE SET
@@ -57,9 +58,8 @@ def save(connection: Connection, found: Mapping[str, tuple[JobInput, Answer]]) -
         for puzzle_id in ids:
             job, answer = found[puzzle_id]
             packed = answer.boards or b""
-            rows.append(
-                (puzzle_id, *columns, job.listing, True, *(answer.counts or _NO_COUNTS), packed[:length])
-            )
+            counts, fingerprint = answer.counts or _NO_COUNTS, answer.analysis and answer.analysis.fingerprint
+            rows.append((puzzle_id, *columns, job.listing, True, *counts, packed[:length], fingerprint))
             if len(packed) > length:
                 overflowing.add(puzzle_id)
     passed_over: dict[str, Any] = {}
@@ -101,6 +101,17 @@ def show(connection: Connection, puzzle_id: str, size: int, counts: Counts) -> b
     values = counts._asdict() | {"boards": boards.read(connection, puzzle_id, size, 0, first)}
     connection.execute(update(puzzles).where(this, further).values(values))
     return True
+
+
+def add_fingerprints(connection: Connection, answers: Iterable[tuple[str, Answer]]) -> None:
+    """To the puzzles that were stored without one. Their rows must be locked."""
+    known = {id_: each.analysis.fingerprint for id_, each in answers if each.analysis}
+    ids = [id_ for id_, fingerprint in known.items() if fingerprint]
+    for at in range(0, len(ids), _IDS_PER_READ):
+        lacking = puzzles.c.id.in_(ids[at : at + _IDS_PER_READ]), puzzles.c.fingerprint.is_(None)
+        if found := connection.scalars(select(puzzles.c.id).where(*lacking)).all():
+            add = update(puzzles).where(puzzles.c.id == bindparam("puzzle"))
+            connection.execute(add, [{"puzzle": id_, "fingerprint": known[id_]} for id_ in found])
 
 
 def add_unsearched(connection: Connection, puzzle_id: str, job: JobInput) -> None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, Select, bindparam, func, select, tuple_
 
-from edgematch import Progress, Puzzle
+from edgematch import Analysis, Progress, Puzzle
 from edgematch._engine import packed_judge_text, unpack
 from edgematch_service.errors import NotFoundError
 from edgematch_service.store import batches
@@ -27,9 +27,9 @@ from edgematch_service.store.encoding import (
     job_signature,
     rules_of_each,
 )
-from edgematch_service.store.matching import JobFilter, JobState, matching
+from edgematch_service.store.matching import STATES_WITHOUT_ROWS, JobFilter, JobState, matching
 from edgematch_service.store.searches import EFFORT, progress_of
-from edgematch_service.store.tables import jobs, puzzles, searches, tasks
+from edgematch_service.store.tables import NO_TEAM, jobs, puzzles, searches, tasks
 
 _Query = Select[*tuple[Any, ...]]
 
@@ -38,7 +38,11 @@ _JOB_ID = re.compile(r"[0-9a-f]{24}(?P<index>[0-7][0-9a-f]{7})(?P<batch_number>[
 _PAGE_BYTES = 1 << 19
 _MOST_IN_A_PAGE = 2000
 
-_JOB = (*jobs.c["index", "name", "puzzle_id"], *jobs.c[COUNT_COLUMNS], *jobs.c["progress", "error"])
+_JOB = (
+    *jobs.c["index", "name", "puzzle_id"],
+    *jobs.c[COUNT_COLUMNS],
+    *jobs.c["progress", "error", "analysed_in", "fingerprint", "difficulty"],
+)
 _TASKS = select(
     *EFFORT,
     *searches.c["nodes_left", "is_complete"],
@@ -56,6 +60,8 @@ class Job:
     counts: Counts | None = None
     progress: Progress | None = None
     error: str | None = None
+    analysis: Analysis | None = None
+    """None unless it asked for one."""
 
     @property
     def id(self) -> str:
@@ -72,11 +78,16 @@ class JobResult(NamedTuple):
     first_boards: bytes
 
 
-def get(connection: Connection, job_id: str) -> Job:
+def get(connection: Connection, job_id: str, team: str = NO_TEAM) -> Job:
+    """A team finds only its own."""
     parts = _JOB_ID.fullmatch(job_id)
     if parts and (batch := batches.find_by_number(connection, int(parts["batch_number"], 16))):
         index = int(parts["index"], 16)
-        if compare_digest(job_id, _job_id(batch, index)) and index < batch.total:
+        if (
+            compare_digest(job_id, _job_id(batch, index))
+            and index < batch.total
+            and team in (NO_TEAM, batch.team)
+        ):
             return _jobs(connection, batch, [index])[0]
     raise NotFoundError("there is no job with this id")
 
@@ -189,10 +200,14 @@ def _narrowed(query: Callable[[str], _Query], dialect: str, *, unbroken: bool) -
 
 
 def _ended(batch: Batch, columns: Sequence[Any]) -> Job:
-    index, name, puzzle_id, stopped_by, solution_count, distinct_count, text, error = columns
+    index, name, puzzle_id, stopped_by, solution_count, distinct_count, text, error, analysed_in, *found = (
+        columns
+    )
     counts = stored_counts(stopped_by, solution_count, distinct_count)
-    progress = decode_progress(text)
-    return Job(batch, index, name, puzzle_id, "done" if counts else "failed", counts, progress, error)
+    progress, analysis = decode_progress(text), None if analysed_in is None else Analysis(*found)
+    return Job(
+        batch, index, name, puzzle_id, "done" if counts else "failed", counts, progress, error, analysis
+    )
 
 
 def _waiting(connection: Connection, batch: Batch, indexes: Sequence[int]) -> Iterator[tuple[Job, JobInput]]:
@@ -204,7 +219,8 @@ def _waiting(connection: Connection, batch: Batch, indexes: Sequence[int]) -> It
         progress = progress_of(task) if has_search else None
         for index in own:
             puzzle_id, given = ids[index - task.start], inputs[index - task.start]
-            yield Job(batch, index, given.name, puzzle_id, task.state, progress=progress), given
+            analysis = Analysis(None, None) if given.analyse else None
+            yield Job(batch, index, given.name, puzzle_id, task.state, None, progress, None, analysis), given
 
 
 def _tasks_holding(
@@ -212,7 +228,7 @@ def _tasks_holding(
 ) -> Sequence[Row[*tuple[Any, ...]]]:
     """The indexes are a page, so in each state their tasks are among the next as many."""
     ids = []
-    for state in ("queued", "running", "cancelled") if indexes else ():
+    for state in STATES_WITHOUT_ROWS if indexes else ():
         if getattr(batch, state):
             query = select(*tasks.c["id", "start", "stop"]).order_by(tasks.c.stop).limit(len(indexes))
             following = (

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, exists, func, select,
 from edgematch import Puzzle
 from edgematch._engine import unpack
 from edgematch_service.errors import NotFoundError
+from edgematch_service.store import teams
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts, Grades, stored_counts
 from edgematch_service.store.dialects import holds_bytes
 from edgematch_service.store.encoding import RULE_COLUMNS, decode_ids, decode_inputs, encode_ids, rules_of
@@ -17,8 +18,10 @@ from edgematch_service.store.tables import jobs, parts, puzzles, searches, solut
 _ID = re.compile("[0-9a-f]{32}")
 _CELLS_PER_READ = 10_000
 
-_PUZZLES = select(*puzzles.c[RULE_COLUMNS], *puzzles.c["pieces", "id", "grade"], *puzzles.c[COUNT_COLUMNS])
-_BY_ID = _PUZZLES.where(puzzles.c.id == bindparam("id"))
+_NO_SUCH_PUZZLE = "there is no puzzle with this id"
+
+_COLUMNS = (*RULE_COLUMNS, "pieces", "id", "grade", "fingerprint", *COUNT_COLUMNS)
+_BY_ID = select(*puzzles.c[_COLUMNS]).where(puzzles.c.id == bindparam("id"))
 
 
 class StoredPuzzle(NamedTuple):
@@ -26,6 +29,15 @@ class StoredPuzzle(NamedTuple):
     puzzle: Puzzle
     counts: Counts | None
     """None until a worker has searched it."""
+    fingerprint: str | None = None
+
+
+class PuzzleFilter(NamedTuple):
+    team: str
+    rows: int | None
+    cols: int | None
+    grades: Grades
+    fingerprint: str | None
 
 
 class Position(NamedTuple):
@@ -48,7 +60,12 @@ def get(connection: Connection, puzzle_id: str) -> StoredPuzzle:
             for its_id, job in zip(decode_ids(ids), decode_inputs(inputs), strict=True):
                 if its_id == puzzle_id:
                     return StoredPuzzle(puzzle_id, job.puzzle, None)
-    raise NotFoundError("there is no puzzle with this id")
+    raise NotFoundError(_NO_SUCH_PUZZLE)
+
+
+def check_held(connection: Connection, puzzle_id: str, team: str) -> None:
+    if not (_ID.fullmatch(puzzle_id) and teams.holds_puzzle(connection, team, puzzle_id)):
+        raise NotFoundError(_NO_SUCH_PUZZLE)
 
 
 def is_awaited(connection: Connection, puzzle_id: str) -> bool:
@@ -58,31 +75,27 @@ def is_awaited(connection: Connection, puzzle_id: str) -> bool:
 
 
 def searched(
-    connection: Connection,
-    *,
-    rows: int | None,
-    cols: int | None,
-    grades: Grades,
-    after: Position | None,
-    limit: int,
+    connection: Connection, wanted: PuzzleFilter, *, after: Position | None, limit: int
 ) -> tuple[list[tuple[Position, StoredPuzzle]], bool]:
     """Searched puzzles by board size, then by grade. Within a size, any filter is one index range.
 
     It reads fewer than `limit` if they are large, so it also says whether there may be more.
     """
-    order = puzzles.c.grade, puzzles.c.id
+    source, puzzle, is_held = teams.listed_puzzles(connection, wanted.team)
+    grades, order = wanted.grades, (puzzle.c.grade, puzzle.c.id)
+    passing = select(*puzzle.c[_COLUMNS]).select_from(source).where(grades.beyond_grade(puzzle), is_held)
+    if wanted.fingerprint:
+        passing = passing.where(puzzle.c.fingerprint == wanted.fingerprint)
     page: list[tuple[Position, StoredPuzzle]] = []
     cells = _CELLS_PER_READ
     for size in _sizes(connection, after[:2] if after else (0, 0)) if grades.values else ():
-        if rows not in (None, size[0]) or cols not in (None, size[1]):
+        if wanted.rows not in (None, size[0]) or wanted.cols not in (None, size[1]):
             continue
-        query = _PUZZLES.where(
-            puzzles.c.rows == size[0], puzzles.c.cols == size[1], grades.beyond_grade(puzzles)
-        )
+        query = passing.where(puzzle.c.rows == size[0], puzzle.c.cols == size[1])
         if after and after[:2] == size and after.grade >= grades.values[0]:
-            query = query.where(tuple_(*order) > after[2:], puzzles.c.grade <= grades.values[-1])
+            query = query.where(tuple_(*order) > after[2:], puzzle.c.grade <= grades.values[-1])
         else:
-            query = query.where(puzzles.c.grade.between(grades.values[0], grades.values[-1]))
+            query = query.where(puzzle.c.grade.between(grades.values[0], grades.values[-1]))
         most = min(limit - len(page), cells // (size[0] * size[1]) + 1)
         found = connection.execute(query.order_by(*order).limit(most)).all()
         page += [(Position(*size, row.grade, row.id), _stored(row)) for row in found]
@@ -112,7 +125,7 @@ def release(connection: Connection, batch_number: int) -> None:
 
 def _stored(row: Row[*tuple[Any, ...]]) -> StoredPuzzle:
     puzzle = unpack(rules_of(row[: len(RULE_COLUMNS)]), row.pieces)
-    return StoredPuzzle(row.id, puzzle, stored_counts(*row[-len(COUNT_COLUMNS) :]))
+    return StoredPuzzle(row.id, puzzle, stored_counts(*row[-len(COUNT_COLUMNS) :]), row.fingerprint)
 
 
 def _sizes(connection: Connection, first: tuple[int, int]) -> Iterator[tuple[int, int]]:

@@ -2,17 +2,16 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, select, update
 
 from edgematch_service.store import searches, slices
-from edgematch_service.store.dialects import CLOCK, lock_batch, try_lock_batch
-from edgematch_service.store.endings import blame, finish
+from edgematch_service.store.dialects import CLOCK, try_lock_batch
+from edgematch_service.store.endings import blame, finish, queue_again
 from edgematch_service.store.tables import parts, tasks
-from edgematch_service.store.tasks import FREE, LEASED, Task, locked_if_silent
+from edgematch_service.store.tasks import FREE, Task, locked_if_silent
 
 _MAX_LOST_ATTEMPTS = 5
 _KILLS_WORKERS = f"its worker died or stopped answering in each of {_MAX_LOST_ATTEMPTS} attempts"
-_RESET = ("id", "state", "is_leased", "lease_until", "lost_attempts")
 
 
 class Lapsed(NamedTuple):
@@ -48,19 +47,6 @@ def take_back_task(connection: Connection, task_id: int, batch_number: int, cuto
     else:
         queue_again(connection, task, lost)
     return task
-
-
-def queue_again(connection: Connection, task: Task, lost_attempts: int) -> bool:
-    """Gives the task a new id, and keeps all else that it knows."""
-    lock_batch(connection, task.batch_number, shared=True)
-    kept = [column for column in tasks.c if column.name not in _RESET]
-    gone = delete(tasks).where(LEASED).returning(*kept)
-    if (row := connection.execute(gone, {"task_id": task.id}).first()) is None:
-        return False
-    connection.execute(
-        insert(tasks).values(**row._asdict(), state="queued", is_leased=False, lost_attempts=lost_attempts)
-    )
-    return True
 
 
 def take_back_part(connection: Connection, part_id: int, puzzle_id: str, cutoff: float) -> bool:

@@ -105,6 +105,7 @@ def join(connection: Connection, task: Task) -> None:
     connection.execute(
         insert(tasks).values(
             batch_number=task.batch_number,
+            team=task.team,
             start=task.start,
             stop=task.stop,
             queue="search",

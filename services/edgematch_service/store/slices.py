@@ -20,7 +20,7 @@ from edgematch_service.store.tables import searches as search_rows
 from edgematch_service.store.tasks import LEASE_END, ROOM
 
 # With the commit, that is two seconds.
-_SECONDS = 1.9
+SLICE_SECONDS = 1.9
 # A slice is short after a crash, so that a search gets on between frequent restarts. It is short too if it
 # takes the last spare part, because another worker may be idle until that is divided.
 _SHORT_SECONDS = 0.1
@@ -81,7 +81,7 @@ def claim(connection: Connection, puzzle_id: str, batch_number: int, lease: floa
     part_id, part = spare[0].id, part_of(spare[0].part)
     # Restarts cannot be divided.
     is_short = spare[0].lost_attempts or (len(spare) == 1 and part.stage is not Stage.RESTARTS)
-    seconds = min(ends_at - spoken_for, _SHORT_SECONDS if is_short else _SECONDS)
+    seconds = min(ends_at - spoken_for, _SHORT_SECONDS if is_short else SLICE_SECONDS)
     connection.execute(_LEASE.values(seconds=seconds), {"part_id": part_id, "lease": lease})
     connection.execute(_GIVE_TURN, puzzle | {"given": seconds})
 

@@ -19,6 +19,8 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    false,
+    text,
 )
 
 from edgematch_service.store.columns import Count, PuzzleId, Serial
@@ -42,12 +44,21 @@ _GRADE = (
 GRADES_PER_BATCH = 2**32
 _BATCH_GRADE = f"batch_number * {GRADES_PER_BATCH} + {_GRADE}"
 
+NO_TEAM = ""
+
+
+def _sparse_index(name: str, *columns: str, given: str) -> Index:
+    """Of the rows that have a value in the column `given`. The others cost nothing."""
+    where = text(f"{given} IS NOT NULL")
+    return Index(name, *columns, postgresql_where=where, sqlite_where=where)
+
+
 batches = Table(
     "batches",
     metadata,
     Column("number", Serial, primary_key=True),
     Column("id", Text, nullable=False, unique=True),
-    Column("idempotency_key", Text, unique=True),
+    Column("idempotency_key", Text, unique=True),  # a team's follows its name and a tab
     Column("request_hash", Text),
     Column("created_at", DateTime(timezone=True), nullable=False),
     Column("finished_at", DateTime(timezone=True)),
@@ -63,8 +74,35 @@ batches = Table(
     Column("max_bytes", BigInteger),
     # The seconds of slow work that it has been given.
     Column("had", Double, nullable=False, server_default="0"),
+    Column("name", Text),
+    Column("is_analysed", Boolean, nullable=False, server_default=false()),  # true if any job is
+    Column("team", Text, nullable=False, server_default=NO_TEAM),
     Index("ix_batches_finished_at", "finished_at"),
+    Index("ix_batches_team", "team", "number"),
+    _sparse_index("ix_batches_name", "name", "number", given="name"),
     sqlite_autoincrement=True,
+)
+
+callbacks = Table(
+    "callbacks",
+    metadata,
+    Column("batch_number", BigInteger, ForeignKey("batches.number"), primary_key=True),
+    Column("url", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("error", Text),
+    # While it is waiting: when the next attempt may be made, if the batch has finished.
+    Column("due_at", Double),
+    _sparse_index("ix_callbacks_due_at", "due_at", given="due_at"),
+)
+
+# The seconds of a queue's workers that each team has had.
+shares = Table(
+    "shares",
+    metadata,
+    Column("queue", Text, primary_key=True),
+    Column("team", Text, primary_key=True),
+    Column("had", Double, nullable=False),
 )
 
 # The jobs from `start` up to `stop`, which have not ended. A job has a task or a row in `jobs`, never both.
@@ -93,7 +131,11 @@ tasks = Table(
     # The id of each job's puzzle, and the jobs themselves. See encoding.py.
     Column("puzzle_ids", LargeBinary, nullable=False),
     Column("inputs", LargeBinary, nullable=False),
-    Index("ix_tasks_in_queue", "queue", "is_leased", "start", "id"),
+    # Only for a job in a long analysis: where that goes on, and the seconds that it has had.
+    Column("analysis", Text),
+    Column("analysis_seconds", Double),
+    Column("team", Text, nullable=False, server_default=NO_TEAM),
+    Index("ix_tasks_in_queue", "queue", "is_leased", "team", "start", "id"),
     Index("ix_tasks_by_state", "batch_number", "state", "stop"),
     Index("ix_tasks_turns", "batch_number", "had", "start"),
     Index("ix_tasks_lease_until", "lease_until"),
@@ -117,6 +159,13 @@ jobs = Table(
     Column("stopped_by", Text),
     Column("progress", Text),  # JSON
     Column("error", Text),
+    # The batch's number again, if the job asked for an analysis. A query on it can use only these indexes.
+    Column("analysed_in", Integer),
+    Column("fingerprint", PuzzleId),
+    Column("difficulty", Double),
+    _sparse_index("ix_jobs_fingerprint", "fingerprint", "analysed_in", "index", given="fingerprint"),
+    _sparse_index("ix_jobs_difficulty", "analysed_in", "difficulty", given="difficulty"),
+    _sparse_index("ix_jobs_stopped", "batch_number", "index", given="stopped_by"),
     Index("ix_jobs_batch_grade", "batch_grade", "index"),
     Index("ix_jobs_of_puzzle", "puzzle_id"),
     sqlite_with_rowid=False,
@@ -142,7 +191,12 @@ puzzles = Table(
     Column("solution_count", Count),
     Column("stopped_by", Text),
     Column("boards", LargeBinary, nullable=False),  # the first few, which for most puzzles is all
+    Column("fingerprint", PuzzleId),
     Index("ix_puzzles_grade", "rows", "cols", "grade", "id"),
+    _sparse_index(
+        "ix_puzzles_fingerprint", "fingerprint", "rows", "cols", "grade", "id", given="fingerprint"
+    ),
+    _sparse_index("ix_puzzles_stopped", "rows", "cols", "grade", "id", given="stopped_by"),
     sqlite_with_rowid=False,
 )
 

@@ -21,7 +21,7 @@ from edgematch_service.store.encoding import (
     hash_puzzles,
 )
 from edgematch_service.store.spans import Span, TaskQueue
-from edgematch_service.store.tables import batches, tasks
+from edgematch_service.store.tables import NO_TEAM, batches, tasks
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,9 @@ class Task:
     ends_at: float | None
     is_out_of_room: bool | None
     error: str | None
+    analysis: str | None
+    analysis_seconds: float | None
+    team: str
     encoded_ids: bytes
     encoded_inputs: bytes
     batch_id: str
@@ -53,7 +56,8 @@ class Task:
 ROOM = batches.c.max_bytes - batches.c.stored_bytes
 _TASK = (
     *tasks.c["id", "batch_number", "start", "stop", "queue", "lost_attempts"],
-    *tasks.c["ends_at", "is_out_of_room", "error", "puzzle_ids", "inputs"],
+    *tasks.c["ends_at", "is_out_of_room", "error", "analysis", "analysis_seconds"],
+    *tasks.c["team", "puzzle_ids", "inputs"],
     *(
         select(column).where(batches.c.number == literal_column("batch_number")).scalar_subquery()
         for column in (batches.c.id, ROOM)
@@ -63,7 +67,8 @@ FREE = tasks.c.is_leased == false()
 LEASED = (tasks.c.id == bindparam("task_id")) & tasks.c.is_leased
 LEASE_END = CLOCK + bindparam("lease")
 _RENEW = update(tasks).where(LEASED).values(lease_until=LEASE_END)
-_NEW = ("batch_number", *Span._fields, "state", "is_leased", "had", "puzzle_id", "puzzle_ids", "inputs")
+_STANDING = ("state", "is_leased", "had")
+_NEW = ("batch_number", "team", *Span._fields, *_STANDING, "puzzle_id", "puzzle_ids", "inputs")
 
 
 def claiming(which: ColumnElement[bool], *order: ColumnElement[object]) -> Update:
@@ -78,11 +83,20 @@ def claiming(which: ColumnElement[bool], *order: ColumnElement[object]) -> Updat
 
 
 # Jobs near the start of their batch go first, so a small batch never waits for a large one to drain.
-_CLAIM = claiming(tasks.c.queue == bindparam("from_queue"), tasks.c.start, tasks.c.id)
+_CLAIM = claiming(
+    (tasks.c.queue == bindparam("from_queue")) & (tasks.c.team == bindparam("of_team")),
+    tasks.c.start,
+    tasks.c.id,
+)
 
 
 def add_tasks(
-    connection: Connection, batch_number: int, first: int, inputs: Sequence[JobInput], spans: Iterable[Span]
+    connection: Connection,
+    batch_number: int,
+    team: str,
+    first: int,
+    inputs: Sequence[JobInput],
+    spans: Iterable[Span],
 ) -> None:
     """`first` is the index in its batch of the first of `inputs`."""
 
@@ -92,6 +106,7 @@ def add_tasks(
         had = None if span.queue == "fast" else 0.0
         return (
             batch_number,
+            team,
             *span,
             "queued",
             False,
@@ -104,8 +119,8 @@ def add_tasks(
     insert_rows(connection, tasks, _NEW, map(row, spans))
 
 
-def claim(connection: Connection, queue: TaskQueue, seconds: float) -> Task | None:
-    row = connection.execute(_CLAIM, {"from_queue": queue, "lease": seconds}).first()
+def claim(connection: Connection, queue: TaskQueue, seconds: float, team: str = NO_TEAM) -> Task | None:
+    row = connection.execute(_CLAIM, {"from_queue": queue, "of_team": team, "lease": seconds}).first()
     return None if row is None else Task(*row)
 
 

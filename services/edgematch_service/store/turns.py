@@ -1,7 +1,7 @@
 """Whose turn it is in the slow queue, and how much work the queues hold.
 
-The next turn goes to the batch that has had the fewest seconds, and within it to the job that has. So new
-work is next however long the searches are that came before it.
+Within a team (see shares.py), the next turn goes to the batch that has had the fewest seconds, and within it
+to the job that has. So new work is next however long the searches are that came before it.
 """
 
 from sqlalchemy import Connection, Select, bindparam, func, select, update
@@ -10,7 +10,7 @@ from edgematch_service.store import slices, tasks
 from edgematch_service.store.searches import FIRST_TRY_SECONDS
 from edgematch_service.store.slices import Slice
 from edgematch_service.store.spans import Queue, TaskQueue
-from edgematch_service.store.tables import batches, parts, searches
+from edgematch_service.store.tables import NO_TEAM, batches, parts, searches
 from edgematch_service.store.tables import tasks as task_rows
 from edgematch_service.store.tasks import FREE, Task
 
@@ -33,7 +33,7 @@ _ORDER = task_rows.c.had, task_rows.c.start
 _FIRST_READY = select(task_rows.c.id).where(_IS_READY).order_by(*_ORDER).limit(1)
 _BATCHES = (
     select(batches.c.number)
-    .where(batches.c.finished_at.is_(None))
+    .where(batches.c.finished_at.is_(None), batches.c.team == bindparam("team"))
     .where(_FIRST_READY.where(task_rows.c.batch_number == batches.c.number).scalar_subquery().is_not(None))
     .order_by(batches.c.had, batches.c.number)
     .limit(_BATCHES_TRIED)
@@ -71,11 +71,11 @@ _COUNT = select(
 )
 
 
-def claim_slow_work(connection: Connection, lease: float) -> Task | Slice | None:
+def claim_slow_work(connection: Connection, lease: float, team: str = NO_TEAM) -> Task | Slice | None:
     # A job that is due has had its turns, and needs only to be written down.
-    if task := tasks.claim(connection, "due", lease):
+    if task := tasks.claim(connection, "due", lease, team):
         return task
-    for batch in connection.scalars(_BATCHES).all():
+    for batch in connection.scalars(_BATCHES, {"team": team}).all():
         for queue, puzzle_id in connection.execute(_NEXT_JOBS, {"batch": batch}).all():
             work: Task | Slice | None
             if queue == "search":
@@ -84,10 +84,15 @@ def claim_slow_work(connection: Connection, lease: float) -> Task | Slice | None
                 row = connection.execute(_CLAIM_NEW, {"batch": batch, "lease": lease}).first()
                 work = Task(*row) if row else None
             if work:
-                given = work.seconds if isinstance(work, Slice) else FIRST_TRY_SECONDS
-                connection.execute(_CHARGE, {"batch": batch, "given": given})
+                connection.execute(_CHARGE, {"batch": batch, "given": seconds_given(work)})
                 return work
     return None
+
+
+def seconds_given(work: Task | Slice) -> float:
+    if isinstance(work, Slice):
+        return work.seconds
+    return FIRST_TRY_SECONDS if work.analysis is None else slices.SLICE_SECONDS
 
 
 def count_waiting(connection: Connection, most: int) -> dict[Queue, int]:

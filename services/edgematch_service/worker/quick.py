@@ -17,7 +17,7 @@ def quick_answers(task: Task, seconds: float) -> Iterator[Answer]:
     """Stops before the first job that is not answered in time. Searching beats a look in the store."""
     inputs, held, room = task.inputs, 0, task.room
     deadline = monotonic() + seconds
-    for _, rules, listing, time_limit, max_solutions in inputs:
+    for _, rules, listing, time_limit, max_solutions, _ in inputs:
         if held >= _MOST_SOLUTIONS or (seconds := deadline - monotonic()) <= 0:
             return
         most = min(max_solutions, _MOST_SOLUTIONS - held)

@@ -1,12 +1,14 @@
 """What a worker does with a message: take the next work of that queue, whatever it is."""
 
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from time import monotonic
 
 import structlog
 
 from edgematch_service.errors import UnavailableError
-from edgematch_service.store import tasks, turns
+from edgematch_service.store import shares, tasks, turns
 from edgematch_service.store.slices import Slice
 from edgematch_service.store.spans import Queue
 from edgematch_service.store.tasks import Task
@@ -24,18 +26,17 @@ _MAX_MESSAGES = 1000
 
 def run_next(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> None:
     try:
-        work = _claim(runtime, queue)
+        teams = runtime.database.peek(shares.busy_teams, queue)
+        team, work = next(
+            ((team, work) for team in teams if (work := _claim(runtime, queue, team))), ("", None)
+        )
     except UnavailableError as error:
         log.warning("cannot claim a task", reason=str(error))
         shutdown.wait(_PAUSE_SECONDS)
         return
-    if isinstance(work, Slice):
-        if work.has_spare_part:
-            _try_to_announce(runtime)
-        run_slice(runtime, work, shutdown)
-        _try_to_announce(runtime)
-    elif work and run_task(runtime, work, shutdown):
-        _try_to_announce(runtime)
+    if work:
+        with _charged(runtime, queue, team, turns.seconds_given(work)) if len(teams) > 1 else nullcontext():
+            _run(runtime, work, shutdown)
 
 
 def announce(runtime: Runtime) -> int:
@@ -43,11 +44,35 @@ def announce(runtime: Runtime) -> int:
     return top_up(runtime.celery, runtime.database.peek(turns.count_waiting, _MAX_MESSAGES))
 
 
-def _claim(runtime: Runtime, queue: Queue) -> Task | Slice | None:
+def _claim(runtime: Runtime, queue: Queue, team: str) -> Task | Slice | None:
     database, lease = runtime.database, runtime.settings.lease_seconds
     if queue == "fast":
-        return database.write_once(tasks.claim, queue, lease)
-    return database.attempt(turns.claim_slow_work, lease)
+        return database.write_once(tasks.claim, queue, lease, team)
+    return database.attempt(turns.claim_slow_work, lease, team)
+
+
+@contextmanager
+def _charged(runtime: Runtime, queue: Queue, team: str, expected: float) -> Iterator[None]:
+    """A team pays in advance, so that the next worker sees it, and then what the turn really took."""
+
+    def charge(seconds: float) -> None:
+        with suppress(UnavailableError):
+            runtime.database.write_once(shares.charge, queue, team, seconds)
+
+    charge(expected)
+    began = monotonic()
+    yield
+    charge(monotonic() - began - expected)
+
+
+def _run(runtime: Runtime, work: Task | Slice, shutdown: threading.Event) -> None:
+    if isinstance(work, Slice):
+        if work.has_spare_part:
+            _try_to_announce(runtime)
+        run_slice(runtime, work, shutdown)
+        _try_to_announce(runtime)
+    elif run_task(runtime, work, shutdown):
+        _try_to_announce(runtime)
 
 
 def _try_to_announce(runtime: Runtime) -> None:

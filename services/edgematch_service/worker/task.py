@@ -6,11 +6,12 @@ from time import monotonic
 import structlog
 
 from edgematch_service.errors import NotFoundError, UnavailableError
-from edgematch_service.store import endings, recovery, searches, tasks
+from edgematch_service.store import endings, searches, tasks
 from edgematch_service.store.database import Database
 from edgematch_service.store.findings import Answer
 from edgematch_service.store.spans import Span, divide
 from edgematch_service.store.tasks import Task
+from edgematch_service.worker.analysis import Paused, quickly_analysed, take_turn
 from edgematch_service.worker.causes import cause_of
 from edgematch_service.worker.lease import Lease
 from edgematch_service.worker.quick import quick_answers
@@ -32,7 +33,7 @@ def run_task(runtime: Runtime, task: Task, shutdown: threading.Event) -> bool:
         )
     except (UnavailableError, NotFoundError):
         # The database went away, or the puzzle was deleted. Neither is the job's fault.
-        return lease.end(recovery.queue_again, task, task.lost_attempts)
+        return lease.end(endings.queue_again, task, task.lost_attempts)
     except Exception as error:
         log.exception("task failed", batch_id=task.batch_id, start=task.start, stop=task.stop)
         cause = cause_of(error)
@@ -52,7 +53,7 @@ def run_task(runtime: Runtime, task: Task, shutdown: threading.Event) -> bool:
 
 
 def _run_fast(task: Task, lease: Lease) -> tuple[int, bool]:
-    answers = list(quick_answers(task, _FAST_SECONDS))
+    answers = list(quickly_analysed(task, quick_answers(task, _FAST_SECONDS), _FAST_SECONDS))
     start = task.start + len(answers)
     # A job that had the whole task to itself is slow. Halving the others lets more workers share them.
     slow = [] if answers else [Span(start, start + 1, "slow")]
@@ -69,4 +70,9 @@ def _run_slow(database: Database, task: Task, lease: Lease) -> tuple[int, bool]:
         answer = next(quick_answers(task, searches.FIRST_TRY_SECONDS), None)
     if not answer:
         return 0, lease.end(endings.join_search, task)
+    if answer.counts and task.inputs[0].analyse:
+        turn = take_turn(task, answer, lease)
+        if isinstance(turn, Paused):
+            return 0, lease.end(endings.pause_analysis, task, *turn)
+        answer = turn
     return 1, lease.end(endings.finish, task, [answer], [])

@@ -25,9 +25,11 @@ cli.main()
 """
 
 
-def without_progress(text):
+def without_new_keys(text):
     def hook(pairs):
         assert pairs.pop("progress", None) is None
+        if "total" in pairs:
+            assert (pairs.pop("name"), pairs.pop("callback")) == (None, None)
         return pairs
 
     return json.loads(text, object_hook=hook)
@@ -48,7 +50,7 @@ def test_it_opens_whole_and_its_work_goes_on(stores, start_service):
         # The release showed this one board with its centre turned.
         if not (f"{batches['framed']}/results" in path or f"{framed['puzzle_id']}/solutions" in path):
             is_json = text.startswith("{")
-            assert (without_progress(reply.text) == json.loads(text)) if is_json else reply.text == text, path
+            assert (without_new_keys(reply.text) == json.loads(text)) if is_json else reply.text == text, path
 
     again = service.client.post("/v1/batches", content=SAMPLE_IN, headers=KEY)
     assert again.headers["Location"] == batches["sample"]

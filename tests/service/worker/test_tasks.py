@@ -8,7 +8,7 @@ import pytest
 import edgematch
 from edgematch._model.batch import Batch
 from edgematch_service.settings import Settings
-from edgematch_service.store import batches, endings, jobs, recovery, schema, slices, tasks, turns
+from edgematch_service.store import endings, jobs, recovery, schema, slices, submitting, tasks, turns
 from edgematch_service.store.findings import Answer
 from edgematch_service.store.matching import JobFilter
 from edgematch_service.worker.run import run_next
@@ -28,10 +28,10 @@ def runtime(stores):
         yield runtime
 
 
-def submit(runtime, *puzzles, time_limit=3600):
+def submit(runtime, *puzzles, time_limit=3600, **order):
     problems = Batch.of([edgematch.Problem("1", puzzle) for puzzle in puzzles])
     return runtime.database.write(
-        batches.submit, problems, runtime.settings, time_limit=time_limit, max_solutions=100
+        submitting.submit, problems, runtime.settings, submitting.Order(time_limit, 100, **order)
     )
 
 

@@ -56,7 +56,7 @@ class PlainProblems:
         if not source.isascii() and TYPED_MINUS.search(source):
             return False
         pieces, name = _pieces(members.pop("pieces")), members.pop("name", None)
-        options, limits = self._settings(msgspec.json.encode(members))
+        options, own = self._settings(msgspec.json.encode(members))
         order = options.order
         labels = tuple(chain.from_iterable((clockwise(each, order) for each in pieces) if order else pieces))
         if len(pieces) > found.max_pieces or not (self._labels.issuperset(labels) or self._learn(labels)):
@@ -64,7 +64,7 @@ class PlainProblems:
         checked = (
             str(number) if name is None else checked_text(_name(name), "the name", found.max_name_length)
         )
-        found.add(checked, blank_listing(len(pieces)) % labels, options, limits)
+        found.add(checked, blank_listing(len(pieces)) % labels, options, own)
         return True
 
     def _learn(self, labels: tuple[_Label, ...]) -> bool:

@@ -19,7 +19,7 @@ _KNOWN_KEYS = frozenset(_KEYS)
 def read_json(cursor: Cursor, options: CheckedOptions, found: Collector) -> None:
     walker = Walker(cursor, found, PlainProblems(cursor, options, found).take)
     # Problems mostly repeat the settings of the one before, and checking them costs more than comparing.
-    last_given, (rules, limits) = "{}", read_settings({}, options, found)
+    last_given, (rules, own) = "{}", read_settings({}, options, found)
     for line, problem in walker.values():
         found.check_problem_count(walker.count)
         name = str(walker.count)
@@ -31,8 +31,8 @@ def read_json(cursor: Cursor, options: CheckedOptions, found: Collector) -> None
             _check_keys(problem)
             given = repr({key: problem[key] for key in SETTING_KEYS if key in problem})
             if given != last_given:
-                last_given, (rules, limits) = given, read_settings(problem, options, found)
-            found.add(name, read_pieces(problem["pieces"], rules.order, line, found), rules, limits)
+                last_given, (rules, own) = given, read_settings(problem, options, found)
+            found.add(name, read_pieces(problem["pieces"], rules.order, line, found), rules, own)
         except InputError as error:
             found.fault_from(error, line, name)
 

@@ -1,27 +1,31 @@
-"""The keys of a JSON problem besides its name and its pieces: its rules and its limits."""
+"""The keys of a JSON problem besides its name and its pieces: its rules, its limits and `analyse`."""
 
 from dataclasses import fields, replace
 from typing import Any
 
+from edgematch._model.batch import OwnOptions
 from edgematch._model.checks import checked_count, checked_time_limit
 from edgematch._model.errors import InputError, quoted
-from edgematch._read.collector import Collector, SearchLimits
+from edgematch._read.collector import Collector
 from edgematch._read.json.values import Whole
 from edgematch._read.options import CheckedOptions, Options, checked_options
 
 _RULE_KEYS = tuple(option.name for option in fields(Options))
-SETTING_KEYS = (*_RULE_KEYS, "time_limit", "max_solutions")
+SETTING_KEYS = (*_RULE_KEYS, "time_limit", "max_solutions", "analyse")
 
-Settings = tuple[CheckedOptions, SearchLimits]
+Settings = tuple[CheckedOptions, OwnOptions]
 
 _LISTS = {"pairs": '[["b", "B"]]', "fixed": '[{"piece": "7", "row": 2, "col": 3}]'}
 
 
 def read_settings(problem: dict[str, Any], options: CheckedOptions, found: Collector) -> Settings:
     time_limit, max_solutions = problem.get("time_limit"), problem.get("max_solutions")
+    if not isinstance(analyse := problem.get("analyse"), bool | None):
+        raise InputError(f"analyse must be true or false, not {quoted(analyse)}")
     return _own_rules({key: problem[key] for key in _RULE_KEYS if key in problem}, options, found), (
         None if time_limit is None else checked_time_limit(_number(time_limit)),
         None if max_solutions is None else checked_count(_number(max_solutions), "max_solutions"),
+        analyse,
     )
 
 

@@ -3,16 +3,18 @@ from typing import Annotated, Literal
 import structlog
 from fastapi import APIRouter, Query, Request, Response
 
-from edgematch._engine import order_note
+from edgematch._engine import checked_text, limits, order_note
+from edgematch_service.api.access import Team
 from edgematch_service.api.context import AppContext, Context
 from edgematch_service.api.cursors import StoredBigInt, StoredInt, read_cursor, write_cursor
 from edgematch_service.api.errors import RETRY_SOON, documented
 from edgematch_service.api.filters import Where
 from edgematch_service.api.negotiation import accepted_format, other_formats
+from edgematch_service.api.openapi import BODY_DESCRIPTION
 from edgematch_service.api.parameters import Cursor, Id, Limit, Solutions, Wait
 from edgematch_service.api.results import batch_results
 from edgematch_service.api.schemas import BatchOut, JobOut, Page, ResultsOut
-from edgematch_service.api.submission import BODY_DESCRIPTION, Asked, submit
+from edgematch_service.api.submission import Asked, submit
 from edgematch_service.api.views import batch_view, job_view
 from edgematch_service.store import batches, jobs
 from edgematch_service.store.batches import Batch
@@ -22,8 +24,9 @@ log = structlog.get_logger()
 router = APIRouter(tags=["batches"])
 
 _SOLVE_WAIT = 30
+_Name = Annotated[str | None, Query(description="Only batches with exactly this name.")]
 BatchFormat = Annotated[
-    Literal["judge", "json", "ndjson"] | None, Query(description="Else `Accept` decides.")
+    Literal["judge", "json", "ndjson", "csv"] | None, Query(description="Else `Accept` decides.")
 ]
 
 
@@ -44,7 +47,7 @@ async def submit_batch(
     response_model=ResultsOut,
     openapi_extra=BODY_DESCRIPTION,
     responses={202: {"model": BatchOut, "description": "The wait ran out; the work goes on."}}
-    | other_formats("judge", "ndjson")
+    | other_formats("judge", "ndjson", "csv")
     | documented(400, 404, 409, 413, 429),
 )
 async def solve(
@@ -68,16 +71,21 @@ async def solve(
     if batch.finished_at is None:
         return Response(batch_view(batch).model_dump_json(), 202, headers | RETRY_SOON, "application/json")
     chosen = format or accepted_format(
-        request, "json" if submitted.was_json else "judge", "judge", "json", "ndjson"
+        request, "json" if submitted.was_json else "judge", "judge", "json", "ndjson", "csv"
     )
     return await batch_results(context, batch, JobFilter(), chosen, solutions, headers)
 
 
 @router.get("/batches")
-async def list_batches(context: AppContext, limit: Limit = 100, cursor: Cursor = None) -> Page[BatchOut]:
+async def list_batches(
+    context: AppContext, team: Team, name: _Name = None, limit: Limit = 100, cursor: Cursor = None
+) -> Page[BatchOut]:
     """Newest first."""
+    name = None if name is None else checked_text(name, "name", limits.MAX_NAME_LENGTH)
     before = read_cursor("batches", cursor, tuple[StoredBigInt])[0] if cursor else None
-    found = await context.reads.run(context.database.read, batches.newest, before=before, limit=limit + 1)
+    found = await context.reads.run(
+        context.database.read, batches.newest, team=team, name=name, before=before, limit=limit + 1
+    )
     next_cursor = write_cursor("batches", [found[limit - 1].number]) if len(found) > limit else None
     return Page(items=[batch_view(batch) for batch in found[:limit]], next_cursor=next_cursor)
 
@@ -88,7 +96,12 @@ async def get_batch(context: AppContext, id: Id, wait: Wait) -> BatchOut:
     return batch_view(await context.watcher.wait_for_batch(await _get(context, id), wait))
 
 
-@router.get("/batches/{id}/jobs", response_model=Page[JobOut], responses=documented(404))
+@router.get(
+    "/batches/{id}/jobs",
+    response_model=Page[JobOut],
+    response_model_exclude_unset=True,
+    responses=documented(404),
+)
 async def list_jobs(
     context: AppContext, id: Id, where: Where, wait: Wait, limit: Limit = 100, cursor: Cursor = None
 ) -> object:
@@ -104,7 +117,7 @@ async def list_jobs(
 @router.get(
     "/batches/{id}/results",
     response_model=ResultsOut,
-    responses=other_formats("judge", "ndjson") | documented(404, 409),
+    responses=other_formats("judge", "ndjson", "csv") | documented(404, 409),
 )
 async def get_results(
     context: AppContext,
@@ -117,7 +130,7 @@ async def get_results(
 ) -> Response:
     """Streams the results of a finished or cancelled batch, in input order."""
     batch = await context.watcher.wait_for_batch(await _get(context, id), wait)
-    chosen = format or accepted_format(request, "json", "judge", "ndjson")
+    chosen = format or accepted_format(request, "json", "judge", "ndjson", "csv")
     return await batch_results(context, batch, where, chosen, solutions)
 
 

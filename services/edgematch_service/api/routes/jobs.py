@@ -15,7 +15,7 @@ from edgematch_service.store.jobs import Job
 router = APIRouter(tags=["jobs"], responses=documented(404))
 
 
-@router.get("/jobs/{id}", response_model=JobOut)
+@router.get("/jobs/{id}", response_model=JobOut, response_model_exclude_unset=True)
 async def get_job(context: AppContext, id: Id, wait: Wait) -> object:
     """The job's state, and its counts once it is done."""
     return job_view(await _awaited(context, id, wait))

@@ -19,6 +19,7 @@ from edgematch._engine import (
     svg_text,
     variants,
 )
+from edgematch_service.api.access import Team
 from edgematch_service.api.context import AppContext, Context
 from edgematch_service.api.cursors import StoredInt, read_cursor
 from edgematch_service.api.errors import RETRY_SOON, documented
@@ -30,7 +31,7 @@ from edgematch_service.api.streams import page_parts, stream
 from edgematch_service.api.views import puzzle_view
 from edgematch_service.store import boards, counts, puzzles
 from edgematch_service.store.database import Database
-from edgematch_service.store.puzzles import Position, StoredPuzzle
+from edgematch_service.store.puzzles import Position, PuzzleFilter, StoredPuzzle
 
 router = APIRouter(tags=["puzzles"])
 
@@ -52,22 +53,22 @@ class _SolutionCursor(NamedTuple):
 @router.get("/puzzles", response_model=Page[PuzzleOut])
 async def list_puzzles(
     context: AppContext,
+    team: Team,
     grades: Grades,
     rows: Annotated[int | None, Query(ge=1)] = None,
     cols: Annotated[int | None, Query(ge=1)] = None,
+    fingerprint: Annotated[str | None, Query(pattern="^[0-9a-fA-F]{32}$")] = None,
     limit: Limit = 100,
     cursor: Cursor = None,
 ) -> Response:
     """The puzzles that have been searched, by board size and then by `distinct_count`."""
     first = Position(*read_cursor("puzzles", cursor, _PuzzleCursor)) if cursor else None
-    wanted = counts.grades() if grades is None else grades
+    wanted = PuzzleFilter(team, rows, cols, grades or counts.grades(), fingerprint and fingerprint.lower())
 
     def items() -> Iterator[tuple[Json, Position | None]]:
         after, missing, may_be_more = first, limit + 1, True
         while missing and may_be_more:
-            some, may_be_more = context.database.read(
-                puzzles.searched, rows=rows, cols=cols, grades=wanted, after=after, limit=missing
-            )
+            some, may_be_more = context.database.read(puzzles.searched, wanted, after=after, limit=missing)
             missing -= len(some)
             for position, stored in some:
                 yield puzzle_view(stored), after

@@ -1,0 +1,137 @@
+"""Sending callbacks. Every API process does, and a claim in the database keeps two from the same attempt."""
+
+import asyncio
+import hmac
+import ssl
+from base64 import b64encode
+from collections import Counter
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+
+import httpx2
+import structlog
+
+from edgematch_service.api.context import Context, Lane
+from edgematch_service.api.schemas import BatchFinishedOut
+from edgematch_service.api.views import batch_view
+from edgematch_service.errors import UnavailableError
+from edgematch_service.receivers import Receiver, receiver_of
+from edgematch_service.store import batches, callbacks
+from edgematch_service.store.callbacks import Due
+
+log = structlog.get_logger()
+
+_POLL_SECONDS = 0.25
+# A server that allows no callbacks has only to fail those that were accepted before.
+_IDLE_POLL_SECONDS = 5
+_TIMEOUT_SECONDS = 10
+_CLAIM_SECONDS = _TIMEOUT_SECONDS + 5
+_GIVE_UP_AFTER = timedelta(days=1)
+# Attempts at once. A slow receiver can use up only its own.
+_MOST_TO_A_URL, _MOST_TO_AN_ORIGIN = 8, 128
+
+
+class Courier:
+    def __init__(self, context: Context) -> None:
+        self._database, self._settings = context.database, context.settings
+        self._lane = Lane(2)
+        self._attempts: dict[asyncio.Task[None], Receiver] = {}
+
+    async def run(self) -> None:
+        """Until it is cancelled. An attempt that this cuts short is made again once its claim has run out."""
+        pause = _POLL_SECONDS if self._settings.callback_urls else _IDLE_POLL_SECONDS
+        while True:
+            started = 0
+            try:
+                started = await self._start_attempts()
+            except UnavailableError:
+                pass  # The sweeper logs an outage.
+            except Exception:
+                log.exception("cannot look for callbacks")
+            await asyncio.sleep(0 if started else pause)
+
+    async def _start_attempts(self) -> int:
+        urls, prefixes = self._busy()
+        due = await self._lane.run(self._database.peek, callbacks.due, but_urls=urls, but_prefixes=prefixes)
+        started = 0
+        for callback in due:
+            urls, prefixes = self._busy()
+            if callback.url in urls or callback.url.startswith(prefixes):
+                continue
+            if await self._lane.run(self._database.write_once, callbacks.claim, callback, _CLAIM_SECONDS):
+                attempt = asyncio.create_task(self._attempt(callback))
+                self._attempts[attempt] = receiver_of(callback.url)
+                attempt.add_done_callback(self._attempts.pop)
+                started += 1
+        return started
+
+    def _busy(self) -> tuple[list[str], tuple[str, ...]]:
+        """The URLs, and the starts of URLs, that have all the attempts that they may."""
+        urls = Counter(receiver.url for receiver in self._attempts.values())
+        origins = Counter(receiver.origin for receiver in self._attempts.values())
+        return (
+            [url for url, count in urls.items() if count >= _MOST_TO_A_URL],
+            tuple(f"{origin}/" for origin, count in origins.items() if count >= _MOST_TO_AN_ORIGIN),
+        )
+
+    async def _attempt(self, callback: Due) -> None:
+        with suppress(UnavailableError):
+            batch = await self._lane.run(self._database.peek, batches.find_by_number, callback.batch_number)
+            if batch is None or batch.finished_at is None:
+                return
+            secret, retry_in = self._settings.callback_secret, None
+            if secret and receiver_of(callback.url).is_allowed_by(self._settings.callback_urls):
+                event = BatchFinishedOut(timestamp=batch.finished_at, data=batch_view(batch))
+                body = event.model_dump_json().encode()
+                error = await self._post(callback.url, signed_headers(secret, f"msg_{batch.id}", body), body)
+                retry_in = _back_off(callback.attempts, batch.finished_at)
+            else:
+                error = "the URL is no longer under an entry of EDGEMATCH_CALLBACK_URLS"
+            await self._lane.run(self._database.write_once, callbacks.record, callback, error, retry_in)
+            if error:
+                log.warning("callback not delivered", batch_id=batch.id, reason=error, retry_in=retry_in)
+            else:
+                log.info("callback delivered", batch_id=batch.id)
+
+    async def _post(self, url: str, headers: dict[str, str], body: bytes) -> str | None:
+        """What went wrong, if anything. The reply's body is not read."""
+        try:
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
+                request = httpx2.Request("POST", url, headers=headers, content=body)
+                response = await self._transport.handle_async_request(request)
+                await response.aclose()
+        except TimeoutError:
+            return f"no answer within {_TIMEOUT_SECONDS} s"
+        except httpx2.RemoteProtocolError:
+            # The library's message quotes what the receiver sent.
+            return "the receiver hung up, or did not answer in HTTP"
+        except (httpx2.TransportError, httpx2.InvalidURL, OSError, UnicodeError) as error:
+            return f"cannot reach the receiver: {str(error) or type(error).__name__}"
+        redirect = ", and a callback follows no redirect" if response.is_redirect else ""
+        return None if response.is_success else f"the receiver answered {response.status_code}{redirect}"
+
+    @cached_property
+    def _transport(self) -> httpx2.AsyncHTTPTransport:
+        """Unlike a client, it follows no redirect, keeps no cookies and takes no proxy from the environment."""
+        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=0)
+        return httpx2.AsyncHTTPTransport(verify=ssl.create_default_context(), limits=limits)
+
+
+def signed_headers(secret: bytes, message_id: str, body: bytes) -> dict[str, str]:
+    """As Standard Webhooks describes."""
+    timestamp = str(int(datetime.now(UTC).timestamp()))
+    signature = hmac.digest(secret, f"{message_id}.{timestamp}.".encode() + body, "sha256")
+    return {
+        "content-type": "application/json",
+        "user-agent": "edgematch",
+        "webhook-id": message_id,
+        "webhook-timestamp": timestamp,
+        "webhook-signature": f"v1,{b64encode(signature).decode()}",
+    }
+
+
+def _back_off(earlier_attempts: int, finished_at: datetime) -> float | None:
+    """Seconds to the next attempt. The last is a day after the batch finished."""
+    left = (finished_at + _GIVE_UP_AFTER - datetime.now(UTC)).total_seconds()
+    return min(1 << earlier_attempts, left) if left > 0 else None

@@ -1,0 +1,95 @@
+"""Storing a new batch."""
+
+import secrets
+from datetime import UTC, datetime
+from itertools import groupby
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from edgematch._engine import Batch as Problems
+from edgematch_service.errors import KeyReusedError, QueueFullError
+from edgematch_service.settings import Settings
+from edgematch_service.store import batches, callbacks
+from edgematch_service.store.batches import Batch
+from edgematch_service.store.charset import refuse_unstorable
+from edgematch_service.store.dialects import insert_or_skip
+from edgematch_service.store.encoding import inputs_of, rule_columns
+from edgematch_service.store.endings import ENDED_JOBS
+from edgematch_service.store.spans import plan_tasks
+from edgematch_service.store.tables import NO_TEAM
+from edgematch_service.store.tables import batches as batch_rows
+from edgematch_service.store.tasks import add_tasks
+
+
+class Idempotency(NamedTuple):
+    key: str
+    request_hash: str
+
+
+class Order(NamedTuple):
+    """All of a submit but its problems. The first three are for problems without their own."""
+
+    time_limit: float
+    max_solutions: int
+    analyse: bool = False
+    name: str | None = None
+    team: str = NO_TEAM
+    callback_url: str | None = None
+    idempotency: Idempotency | None = None
+
+
+_WAITING_JOBS = select(func.coalesce(func.sum(batch_rows.c.total - ENDED_JOBS), 0)).where(
+    batch_rows.c.finished_at.is_(None)
+)
+
+
+def submit(connection: Connection, problems: Problems, settings: Settings, order: Order) -> Batch:
+    """Stores a batch with its jobs, as tasks."""
+    refuse_unstorable(connection, problems, order.name)
+    inputs = inputs_of(problems, order.time_limit, order.max_solutions, order.analyse)
+    key, request_hash = order.idempotency or (None, None)
+    if key and order.team != NO_TEAM:
+        # Neither a key nor a team's name can hold a tab, so two teams' keys never meet.
+        key = f"{order.team}\t{key}"
+    widest = max(map(len, problems.listings)) + max(
+        len(rule_columns(rules)[2]) for rules, _ in groupby(problems.rules)
+    )
+    batch_id = secrets.token_hex(16)
+    # A retry that overlaps the first request waits here for it to commit.
+    number = connection.scalar(
+        insert_or_skip(connection, batch_rows).returning(batch_rows.c.number),
+        {
+            "id": batch_id,
+            "idempotency_key": key,
+            "request_hash": request_hash,
+            "created_at": datetime.now(UTC),
+            "total": len(problems),
+            "widest": widest,
+            "max_bytes": settings.max_batch_bytes,
+            "name": order.name,
+            "is_analysed": any(job.analyse for job in inputs),
+            "team": order.team,
+        },
+    )
+    if number is None:
+        return _submitted_before(connection, key, request_hash)
+    waiting = connection.execute(_WAITING_JOBS).scalar_one()
+    if waiting > settings.max_waiting_jobs:
+        raise QueueFullError(
+            f"{waiting - len(problems):,} jobs are waiting, and {len(problems):,} more would pass "
+            f"the limit of {settings.max_waiting_jobs:,}"
+        )
+
+    add_tasks(connection, number, order.team, 0, inputs, plan_tasks(inputs, settings.jobs_per_message))
+    if order.callback_url:
+        callbacks.add(connection, number, order.callback_url)
+    return batches.get(connection, batch_id)
+
+
+def _submitted_before(connection: Connection, key: str | None, request_hash: str | None) -> Batch:
+    same = batch_rows.c.idempotency_key == key, batch_rows.c.request_hash == request_hash
+    batch_id = connection.scalar(select(batch_rows.c.id).where(*same))
+    if batch_id is None:
+        raise KeyReusedError("this Idempotency-Key was used for another request; use a new key")
+    return batches.get(connection, batch_id)
