@@ -11,12 +11,11 @@ from python_multipart.multipart import MultipartParser, parse_options_header
 
 from edgematch import InputError
 
-FILE_SCHEMA = {"type": "string", "format": "binary"}
-# The form, as the OpenAPI document describes a body.
+# A file as it is, and in a form, as the OpenAPI document describes a body.
+_FILE = {"type": "string", "format": "binary"}
+FILE_CONTENT = {"application/octet-stream": {"schema": _FILE}}
 FORM_CONTENT = {
-    "multipart/form-data": {
-        "schema": {"type": "object", "required": ["file"], "properties": {"file": FILE_SCHEMA}}
-    }
+    "multipart/form-data": {"schema": {"type": "object", "required": ["file"], "properties": {"file": _FILE}}}
 }
 _ONE_FIELD = "a multipart form must have just the field `file`; options go in the query"
 

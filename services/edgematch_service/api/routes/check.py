@@ -7,22 +7,14 @@ from edgematch._engine import read_input
 from edgematch_service.api.bodies import reading_limits, with_body
 from edgematch_service.api.context import AppContext
 from edgematch_service.api.errors import documented
+from edgematch_service.api.request_schemas import CheckIn, ref
 from edgematch_service.api.schemas import CheckOut
 from edgematch_service.settings import Settings
 
 router = APIRouter(tags=["check"])
 
-
-class CheckIn(msgspec.Struct, forbid_unknown_fields=True):
-    """`input` holds problems in any format of a batch; `output` holds their answers as judge text."""
-
-    input: str
-    output: str
-
-
-_SCHEMA = msgspec.json.schema(CheckIn)["$defs"]["CheckIn"]
 _EXAMPLE = {"input": '{"name": "7", "pieces": [["a", "b", "c", "d"]]}', "output": "7:\n  a\nd 1 b\n  c\n"}
-_BODY = {"application/json": {"schema": _SCHEMA, "example": _EXAMPLE}}
+_BODY = {"application/json": {"schema": ref("CheckIn"), "example": _EXAMPLE}}
 
 
 @router.post(
