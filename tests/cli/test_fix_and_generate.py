@@ -37,14 +37,15 @@ def test_fix_says_when_no_change_helps_and_when_time_ran_out(edgematch):
         ([], {}, "1\n1 "),
         (["--format", "json"], {}, '{"problems"'),
         (["--pictures", 2, "--distinct", 0], {"pictures": 2, "distinct": 0}, "1\n1 "),
+        (["--border", "sky", "--distinct", 2], {"border": "sky", "distinct": 2}, '{"problems"'),
         (["--size", "4x6", "--pictures", 30], {"rows": 4, "cols": 6, "pictures": 30}, '{"problems"'),
     ],
 )
 def test_generated_puzzles_read_back_and_solve_as_promised(edgematch, flags, asked, start):
     text = edgematch("generate", "--count", 3, "--seed", 5, *flags).out
     assert text.startswith(start)
-    assert [each.puzzle.pieces for each in read(text)] == [
-        each.puzzle.pieces for each in generate(3, seed=5, **asked)
+    assert [(each.puzzle.pieces, each.puzzle.border) for each in read(text)] == [
+        (each.puzzle.pieces, asked.get("border")) for each in generate(3, seed=5, **asked)
     ]
     solved = json.loads(edgematch("solve", "--format", "json", input=text).out)["results"]
     assert [each["distinct_count"] for each in solved] == [asked.get("distinct", 1)] * 3
@@ -55,6 +56,7 @@ def test_generated_puzzles_read_back_and_solve_as_promised(edgematch, flags, ask
     [
         (["--size", "3"], "such as 3x3"),
         (["--size", "4x4", "--format", "judge"], "--format json"),
+        (["--border", "sky", "--format", "judge"], "with no border"),
         (["--size", "1x1", "--distinct", 2], "no 1×1 puzzle"),
     ],
 )

@@ -33,6 +33,27 @@ def test_puzzles_have_exactly_the_solutions_and_pictures_asked_for(rows, cols, p
         assert len({label[:-1] for piece in puzzle.pieces for label in piece.edges}) == pictures
 
 
+@pytest.mark.parametrize(
+    ("rows", "cols", "distinct", "border", "pictures"),
+    [
+        (3, 3, 0, "x", 4),
+        (3, 3, 1, "BL", 4),
+        (3, 3, 3, 0, 4),
+        (1, 3, 1, "x", 2),
+        (4, 5, 2, "x", 10),
+        (8, 8, 4, "x", 32),
+    ],
+)
+def test_a_border_is_on_every_outer_edge_and_no_other(rows, cols, distinct, border, pictures):
+    for problem in generate(2, rows=rows, cols=cols, distinct=distinct, border=border, seed=1):
+        puzzle, result = problem.puzzle, solve(problem.puzzle)
+        labels = [label for piece in puzzle.pieces for label in piece.edges]
+        assert (puzzle.border, result.complete, result.distinct_count) == (str(border), True, distinct)
+        assert labels.count(puzzle.border) == 2 * (rows + cols)
+        assert len(puzzle.pairs) == pictures
+        assert all(puzzle.border not in pair and set(pair) & set(labels) for pair in puzzle.pairs)
+
+
 def test_the_largest_board_needs_no_choice_of_pictures():
     [problem] = generate(rows=16, cols=16, seed=1)
     assert solve(problem.puzzle).distinct_count == 1
@@ -71,6 +92,10 @@ def test_it_gives_up_in_the_middle_of_a_long_search():
         ({"rows": 0}, "rows must be"),
         ({"rows": 17, "cols": 16}, "at most 256 pieces"),
         ({"pictures": 25}, "room for 24 pictures"),
+        ({"pictures": 13, "border": "x"}, "room for 12 pictures inside its border"),
+        ({"rows": 1, "cols": 1, "border": "x"}, "room for 0 pictures"),
+        ({"border": " "}, "border label is empty"),
+        ({"border": "a\tb"}, "control character"),
         ({"distinct": -1}, "distinct must be"),
         ({"rows": 1, "cols": 1, "distinct": 0}, "no 1×1 puzzle"),
         ({"rows": 1, "cols": 2, "distinct": 17}, "no 1×2 puzzle"),

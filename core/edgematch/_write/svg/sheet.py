@@ -41,6 +41,7 @@ def sheet_svg(name: str, puzzle: Puzzle) -> Sheet:
     cards, edges = deal(puzzle, columns), printed_edges(puzzle)
     height = ceil(top + size * _span(ceil(len(cards) / columns)) + 0.5)
 
+    title = _text(name, _WIDTH / 2, 0, _TITLE_WIDTH, _TITLE_HEIGHT - 1, 6)
     lines = [f"Cut along the dashed lines. Printed at 100%, a card is {size} mm wide.", *rules]
     words = "".join(
         _text(line, _WIDTH / 2, _TITLE_HEIGHT + _RULE_HEIGHT * at, _WIDTH, _RULE_HEIGHT, 3.2)
@@ -51,7 +52,7 @@ def sheet_svg(name: str, puzzle: Puzzle) -> Sheet:
         f' height="{height}mm" role="img" font-family="{FONTS}" text-anchor="middle" fill="{INK}">\n'
         f"<title>{escape(name)}</title>\n"
         f'<rect width="{_WIDTH}" height="{height}" fill="#fff"/>\n'
-        f'<g font-weight="700">{_text(name, _WIDTH / 2, 0, _TITLE_WIDTH, _TITLE_HEIGHT - 1, 6)}</g>\n{words}\n'
+        f'<g font-weight="700">{title}</g>\n{words}\n'
         f'<g aria-label="Key" transform="translate(0 {key_top:g})">{"".join(_key(puzzle, edges))}</g>\n'
         f'<g aria-label="Cards" transform="translate(0 {top:g})">\n'
         f"{''.join(_laid_out(cards, edges, picture_letters(puzzle, cards), size, columns))}</g>\n</svg>\n"

@@ -5,6 +5,13 @@ import { request } from "./api.js";
 import { fill, h } from "./dom.js";
 import { OUTCOMES, STATES, sentence } from "./words.js";
 
+const DOWNLOADS = {
+  judge: ["judge text", "results.txt"],
+  json: ["JSON", "results.json"],
+  csv: ["CSV", "results.csv"],
+  ndjson: ["ndjson", "results.ndjson"],
+};
+
 export function heading(title, ...below) {
   return h("div.heading", {}, h("h1", { tabindex: -1 }, title), below.length > 0 && h("p.lead", {}, below));
 }
@@ -57,16 +64,24 @@ export function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Buttons that save the results at `path`, as judge text or as JSON. */
-export function downloadButtons(path, params, outlet, signal) {
-  const button = (format, name, text) => {
+/** Buttons that save the results at `path`, one for each of the formats. */
+export function downloadButtons(formats, path, params, outlet, signal) {
+  return formats.map((format) => {
+    const [text, name] = DOWNLOADS[format];
     const download = async () => {
       const { body } = await request(path, { params: { ...params, format }, signal });
       save(body, name);
     };
     return h("button.button", { onclick: action(outlet, download) }, `Download ${text}`);
-  };
-  return { judge: button("judge", "results.txt", "judge text"), json: button("json", "results.json", "JSON") };
+  });
+}
+
+/** An image of a blob, decoded, so that it can be shown without a flicker or printed at once. */
+export async function loadedImage(blob, alt, signal) {
+  const image = h("img", { src: URL.createObjectURL(blob), alt });
+  signal.addEventListener("abort", () => URL.revokeObjectURL(image.src));
+  await image.decode();
+  return image;
 }
 
 /** `columns` maps each title to a selector for its cells, such as "td.number". */
@@ -92,28 +107,6 @@ export function choice(label, name, values, choices) {
     h("option", { value, selected: value === (values[name] ?? "") }, text),
   );
   return h("label.field", {}, label, h("select", { id: name, name }, options));
-}
-
-/** The filters that every list of searches has, after the list's own. Applying them changes the address. */
-export function filterForm(params, ...fields) {
-  const count = { type: "number", min: 0 };
-  const form = h(
-    "form.filters",
-    { "aria-label": "Filters" },
-    fields,
-    choice("Outcome", "outcome", params, { "": "Any", ...OUTCOMES }),
-    field("Distinct, at least", "min_distinct", params, count),
-    field("Distinct, at most", "max_distinct", params, count),
-    h("button.button", { id: "filter" }, "Filter"),
-  );
-  form.onchange = ({ target }) => {
-    if (target.matches("select")) form.requestSubmit();
-  };
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    location.hash = changed({ ...valuesOf(form), page: null });
-  };
-  return form;
 }
 
 export const valuesOf = (form) => Object.fromEntries(new FormData(form));

@@ -24,6 +24,14 @@ export const cellName = (cell, cols) => `row ${Math.floor(cell / cols) + 1}, col
 export const boardSize = ({ rows, cols }) => `${rows} × ${cols}`;
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** A number that may be far too long to write out, such as a large board's difficulty. */
+export function magnitude(value, decimals = 0) {
+  if (value >= 1e9) return value.toExponential(1);
+  return value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+}
+
+export const difficultyOf = ({ difficulty }) => (difficulty ? magnitude(difficulty, 2) : "–");
+
 export function moment(time) {
   const text = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
   return text.replace(/ (?=[AP]M$)/, "\u00a0");

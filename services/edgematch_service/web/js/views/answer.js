@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { ownCards } from "../photo/own.js";
 import { withIds } from "../rules.js";
 import { badge, empty, segmented, table } from "../widgets.js";
-import { LIMITS, SIDES, TRACK, boardSize, counted, tally } from "../words.js";
+import { LIMITS, SIDES, TRACK, boardSize, counted, difficultyOf, tally } from "../words.js";
 import { bestPanel } from "./best.js";
 import { fixesPanel } from "./fixes.js";
 import { lostOffer, lostPanel } from "./lost.js";
@@ -36,7 +36,8 @@ export async function answer(id, given, search, view, downloads = null) {
     search.outcome === "solved" && lostPanel(puzzle, view),
     tab === "best" ? bestPanel(puzzle, view) : mainPanel(puzzle, view),
   ]);
-  const aside = [controls, counts(puzzle, view), lostOffer(puzzle, view), asRead(puzzle), downloads];
+  const facts = [counts(puzzle, view), analysis(search)];
+  const aside = [controls, facts, lostOffer(puzzle, view), asRead(puzzle), downloads];
   return h("div.stack", {}, bar, lost, h("div.columns.answer", {}, main, h("div.stack", {}, aside)));
 }
 
@@ -62,6 +63,30 @@ function counts({ problem, search }, { signal }) {
     h("p.quiet", {}, remark),
     search.progress && progressMeter(search.progress),
     !search.complete && searchLonger(problem, search, signal),
+  );
+}
+
+/** A job has both keys if it was analysed. A stored puzzle has only a fingerprint, once that is known. */
+function analysis(search) {
+  const { fingerprint, difficulty, outcome } = search;
+  if (!fingerprint && difficulty === undefined) return null;
+  const fact = (title, value, remark) => [h("dt", {}, title), h("dd", {}, value, h("p.quiet", {}, remark))];
+  const late = "The time limit passed before it was known.";
+  const none = outcome === "unsolvable" ? "A puzzle without a solution has none." : late;
+  const model = "Layouts that fit, row by row, for each full one. A model, not measured on people.";
+  const alike = h("a", { href: `#/puzzles?fingerprint=${fingerprint}` }, h("code", {}, fingerprint));
+  return h(
+    "section.card",
+    { "aria-label": "Analysis" },
+    h(
+      "dl.facts",
+      {},
+      difficulty !== undefined &&
+        fact("Difficulty", h("strong", {}, difficultyOf(search)), difficulty === null ? none : model),
+      fingerprint
+        ? fact("Fingerprint", alike, "The same for this puzzle shuffled, turned or repainted.")
+        : fact("Fingerprint", "–", late),
+    ),
   );
 }
 

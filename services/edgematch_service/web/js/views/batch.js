@@ -1,37 +1,33 @@
-// One batch: its progress, its jobs and its downloads.
+// One batch: its progress, its jobs, their spread and its downloads.
 
 import { getJson, watch } from "../api.js";
-import { announce, h, refresh } from "../dom.js";
+import { announce, fill, h, refresh } from "../dom.js";
+import { analysisFilters, filterForm, searchFilters } from "../filters.js";
 import { listPage } from "../paging.js";
 import { cancel, submissionNote } from "../submit.js";
-import {
-  action,
-  badge,
-  choice,
-  downloadButtons,
-  empty,
-  filterForm,
-  heading,
-  table,
-  valuesOf,
-} from "../widgets.js";
-import { OUTCOMES, STATES, counted, moment, number, tally } from "../words.js";
+import { action, badge, choice, downloadButtons, empty, heading, table, valuesOf } from "../widgets.js";
+import { OUTCOMES, STATES, counted, difficultyOf, moment, number, tally } from "../words.js";
+import { followCallback } from "./callback.js";
+import { spread } from "./spread.js";
 
 const COLUMNS = { Problem: "td", Result: "td", Solutions: "td.number", Distinct: "td.number" };
+// A phone has no room for a fifth column.
+const ANALYSED_COLUMNS = { ...COLUMNS, Solutions: "td.number.optional", Difficulty: "td.number" };
+const FORMATS = ["csv", "ndjson", "json", "judge"];
 
 const finished = ({ counts }) => counts.queued + counts.running === 0;
 
 export async function batchView({ id, params, signal, follow }) {
-  const form = filterForm(params, choice("State", "state", params, { "": "Any", ...STATES }));
+  const states = choice("State", "state", params, { "": "Any", ...STATES });
+  const form = filterForm(states, searchFilters(params), analysisFilters(params));
   const filters = valuesOf(form);
-  const [progress, jobs, outlet] = [h("div"), h("div"), h("div")];
+  const [progress, histograms, jobs, outlet] = [h("div"), h("div"), h("div"), h("div")];
+  const callback = h("div", { role: "status" });
 
-  const { judge, json } = downloadButtons(`/batches/${id}/results`, filters, outlet, signal);
   const downloads = h(
     "div.row.downloads",
     {},
-    judge,
-    json,
+    downloadButtons(FORMATS, `/batches/${id}/results`, filters, outlet, signal),
     Object.values(filters).some(Boolean) && h("span.quiet", {}, "Only the jobs that pass the filters."),
   );
   const stop = h(
@@ -46,23 +42,33 @@ export async function batchView({ id, params, signal, follow }) {
     if (finished(batch) && stop.isConnected && !stop.hidden) announce(`The batch is ${batch.state}.`);
     stop.hidden = finished(batch);
     downloads.hidden = !finished(batch);
+    if (finished(batch)) follow(spread(id, filters, signal).then((content) => fill(histograms, content)));
   }
 
   const batch = await getJson(`/batches/${id}`, {}, signal);
   await show(batch);
   if (!finished(batch)) follow(watch(`/batches/${id}`, finished, show, signal));
+  follow(followCallback(batch, callback, signal));
   return [
-    heading(`Batch of ${counted(batch.total, "problem")}`, `Submitted ${moment(batch.created_at)}`),
+    title(batch),
     submissionNote(id),
     h(
       "section.card.stack",
       { "aria-label": "Progress" },
       progress,
+      callback,
       h("div.row", {}, stop, downloads),
       outlet,
     ),
-    h("section.card.list", { "aria-label": "Jobs" }, form, jobs),
+    h("section.card.list", { "aria-label": "Jobs" }, form, histograms, jobs),
   ];
+}
+
+function title({ name, total, created_at: created }) {
+  const size = `Batch of ${counted(total, "problem")}`;
+  return name
+    ? heading(name, `${size}, submitted ${moment(created)}`)
+    : heading(size, `Submitted ${moment(created)}`);
 }
 
 function progressOf({ state, total, counts, outcomes }) {
@@ -101,16 +107,19 @@ function progressOf({ state, total, counts, outcomes }) {
 
 async function jobList(id, filters, params, signal) {
   const { items, pager } = await listPage(`/batches/${id}/jobs`, filters, params, signal);
+  const analysed = items.some((job) => "difficulty" in job);
   const rows = items.map((job) => [
     h("a", { id: `job-${job.index}`, href: `#/jobs/${job.id}` }, job.name),
     badge(job.outcome ?? job.state),
     tally(job, "solution_count"),
     tally(job, "distinct_count"),
+    ...(analysed ? [difficultyOf(job)] : []),
   ]);
+  const columns = analysed ? ANALYSED_COLUMNS : COLUMNS;
   return h(
     "div",
     {},
-    rows.length ? table("Jobs", COLUMNS, rows) : empty("No jobs match", "Try wider filters."),
+    rows.length ? table("Jobs", columns, rows) : empty("No jobs match", "Try wider filters."),
     pager,
   );
 }

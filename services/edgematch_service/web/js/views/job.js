@@ -2,6 +2,7 @@
 
 import { getJson, watch } from "../api.js";
 import { announce, fill, h } from "../dom.js";
+import { printButton } from "../print.js";
 import { cancel, finished, submissionNote } from "../submit.js";
 import { action, downloadButtons, empty, heading } from "../widgets.js";
 import { OUTCOMES, STATES, sentence } from "../words.js";
@@ -32,7 +33,11 @@ export async function jobView(view) {
   if (!finished(job)) follow(watch(`/jobs/${id}`, finished, show, signal));
   const title = /^\d+$/.test(job.name) ? `Problem ${job.name}` : job.name;
   const batch = h("a", { href: `#/batches/${job.batch_id}` }, "See the whole batch");
-  return [heading(title, batch), submissionNote(job.batch_id), content];
+  return [
+    h("div.titled", {}, heading(title, batch), printButton(job.puzzle_id, signal)),
+    submissionNote(job.batch_id),
+    content,
+  ];
 }
 
 async function ending(job, view) {
@@ -55,8 +60,8 @@ async function cancelled(job, { signal }) {
 
 function downloads(job, { signal }) {
   const outlet = h("div");
-  const { judge, json } = downloadButtons(`/jobs/${job.id}/result`, {}, outlet, signal);
   // Judge text has no way to say "unknown".
-  const buttons = h("div.row.downloads", {}, job.outcome !== "unknown" && judge, json);
-  return h("div", {}, buttons, outlet);
+  const formats = job.outcome === "unknown" ? ["json"] : ["judge", "json"];
+  const buttons = downloadButtons(formats, `/jobs/${job.id}/result`, {}, outlet, signal);
+  return h("div", {}, h("div.row.downloads", {}, buttons), outlet);
 }

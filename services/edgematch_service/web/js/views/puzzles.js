@@ -2,8 +2,10 @@
 
 import { getJson } from "../api.js";
 import { h } from "../dom.js";
+import { filterForm, searchFilters } from "../filters.js";
 import { listPage } from "../paging.js";
-import { badge, empty, field, filterForm, heading, table, valuesOf } from "../widgets.js";
+import { printButton } from "../print.js";
+import { badge, empty, field, heading, table, valuesOf } from "../widgets.js";
 import { boardSize, tally } from "../words.js";
 import { answer } from "./answer.js";
 
@@ -14,9 +16,10 @@ const shortId = (id) => h("code.quiet", {}, id.slice(0, 8));
 export async function puzzlesView({ params, signal }) {
   const length = { type: "number", min: 1 };
   const form = filterForm(
-    params,
     field("Rows", "rows", params, length),
     field("Columns", "cols", params, length),
+    searchFilters(params),
+    field("Fingerprint", "fingerprint", params, { pattern: "[0-9a-f]{32}", title: "32 hex digits" }),
   );
   const { items, pager } = await listPage("/puzzles", valuesOf(form), params, signal);
   const rows = items.map((stored) => [
@@ -39,8 +42,9 @@ export async function puzzlesView({ params, signal }) {
 
 export async function puzzleView(view) {
   const stored = await getJson(`/puzzles/${view.id}`, {}, view.signal);
+  const title = heading(`A ${boardSize(stored)} puzzle`, "Stored as ", shortId(stored.id));
   return [
-    heading(`A ${boardSize(stored)} puzzle`, "Stored as ", shortId(stored.id)),
+    h("div.titled", {}, title, printButton(stored.id, view.signal)),
     await answer(stored.id, stored.puzzle, stored, view),
   ];
 }

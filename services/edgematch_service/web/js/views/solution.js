@@ -5,7 +5,7 @@ import { getJson, request } from "../api.js";
 import { framed } from "../board.js";
 import { announce, h } from "../dom.js";
 import { slice } from "../paging.js";
-import { linkButton, save, segmented, table } from "../widgets.js";
+import { linkButton, loadedImage, save, segmented, table } from "../widgets.js";
 import { number, tally } from "../words.js";
 import { hints, piecesShown, withShown } from "./hints.js";
 
@@ -30,7 +30,7 @@ export async function solutionPanel({ id, problem, search, own }, { params, sign
   const description = withShown(title, shown, size);
   const picture = own
     ? own.board(items[0].grid, description)
-    : [framed(id, problem, await loaded(svg.body, description, signal)), downloadLink(svg.body)];
+    : [framed(id, problem, await loadedImage(svg.body, description, signal)), downloadLink(svg.body)];
   announce(description);
 
   // The next solution starts covered again, for someone who is taking hints.
@@ -56,14 +56,6 @@ export async function solutionPanel({ id, problem, search, own }, { params, sign
 function downloadLink(svg) {
   const onclick = () => save(svg, "solution.svg");
   return h("figcaption", {}, h("button.link", { onclick }, "Download this picture"));
-}
-
-/** Decoded before it is shown, so that stepping does not flicker. */
-async function loaded(svg, alt, signal) {
-  const image = h("img", { src: URL.createObjectURL(svg), alt });
-  signal.addEventListener("abort", () => URL.revokeObjectURL(image.src));
-  await image.decode();
-  return image;
 }
 
 function inWords(grid) {

@@ -113,6 +113,8 @@ function optionsForm() {
     field("Wild label", "wild", saved, { placeholder: "None" }),
     field("Time limit, seconds", "time_limit", saved, { inputmode: "decimal", placeholder: "Default" }),
     field("Most solutions", "max_solutions", saved, count("Default")),
+    choice("Analyse", "analyse", saved, { "": "No", true: "Yes" }),
+    field("Batch name", "name", saved, { placeholder: "None" }),
   );
   return form;
 }

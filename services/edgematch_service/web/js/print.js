@@ -1,0 +1,27 @@
+// Printing a stored puzzle's cards. While the sheet is in the page, print.css keeps all else off the paper.
+
+import { request } from "./api.js";
+import { h } from "./dom.js";
+import { action, loadedImage } from "./widgets.js";
+
+/** The button, and the place where it shows a failure. */
+export function printButton(puzzleId, signal) {
+  const outlet = h("div.outlet");
+  const onclick = action(outlet, () => printCards(puzzleId, signal));
+  return [h("button.button", { onclick, title: "Print the cards, to cut out" }, "Print"), outlet];
+}
+
+async function printCards(puzzleId, signal) {
+  // It is fetched, since an image's own request could not carry the key.
+  const { body } = await request(`/puzzles/${puzzleId}/cards`, { signal });
+  const sheet = h("div.sheet", {}, await loadedImage(body, "Cards to cut out", signal));
+  signal.throwIfAborted();
+  document.querySelector(".sheet")?.remove();
+  document.body.append(sheet);
+  // Not every browser has taken its copy by `afterprint`, so the sheet stays until the user is back.
+  const remove = () => sheet.remove();
+  window.addEventListener("pointerdown", remove, { once: true, signal });
+  window.addEventListener("keydown", remove, { once: true, signal });
+  signal.addEventListener("abort", remove);
+  window.print();
+}
