@@ -113,7 +113,7 @@ class Courier:
 
     @cached_property
     def _transport(self) -> httpx2.AsyncHTTPTransport:
-        """Unlike a client, it follows no redirect, keeps no cookies and takes no proxy from the environment."""
+        """Unlike a client, it follows no redirect, keeps no cookies and uses no proxy."""
         limits = httpx2.Limits(max_connections=None, max_keepalive_connections=0)
         return httpx2.AsyncHTTPTransport(verify=ssl.create_default_context(), limits=limits)
 

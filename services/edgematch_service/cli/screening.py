@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import isfinite
+from typing import Any
 
 import click
 
@@ -23,7 +24,7 @@ FILTERS = (
 def screening_options(command: Callable[..., None]) -> Callable[..., None]:
     """`--analyse`, and a flag for each of `FILTERS`."""
     states = click.Choice(["queued", "running", "done", "failed", "cancelled"])
-    difficulty = {"type": float, "metavar": "X", "callback": _checked_difficulty}
+    difficulty: dict[str, Any] = {"type": float, "metavar": "X", "callback": _checked_difficulty}
     options = (
         click.option(
             "--analyse", is_flag=True, default=None, help="Add each puzzle's fingerprint and difficulty."

@@ -94,7 +94,7 @@ def join_search(connection: Connection, task: Task) -> bool:
     return True
 
 
-def queue_again(connection: Connection, task: Task, lost_attempts: int, **changes: object) -> bool:
+def queue_again(connection: Connection, /, task: Task, lost_attempts: int, **changes: object) -> bool:
     """Gives the task a new id, and keeps all else that it knows, but for the changes."""
     lock_batch(connection, task.batch_number, shared=True)
     kept = [column for column in tasks.c if column.name not in _RESET]

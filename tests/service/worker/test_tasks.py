@@ -1,5 +1,6 @@
 """The worker and the store, at moments that a whole service reaches only by chance."""
 
+import random
 import threading
 from contextlib import closing
 
@@ -8,14 +9,14 @@ import pytest
 import edgematch
 from edgematch._model.batch import Batch
 from edgematch_service.settings import Settings
-from edgematch_service.store import endings, jobs, recovery, schema, slices, submitting, tasks, turns
+from edgematch_service.store import endings, jobs, recovery, schema, shares, slices, submitting, tasks, turns
 from edgematch_service.store.findings import Answer
 from edgematch_service.store.matching import JobFilter
 from edgematch_service.worker.run import run_next
 from edgematch_service.worker.runtime import build_runtime
 from edgematch_service.worker.slice import run_slice
 from edgematch_service.worker.sweeper import take_back_leases
-from tests.harness.puzzles import endless, puzzle_of
+from tests.harness.puzzles import endless, planted, puzzle_of
 
 GOING_ON = threading.Event()
 
@@ -106,3 +107,53 @@ def test_the_next_turn_goes_to_the_batch_that_has_had_least_and_then_to_the_job(
         runtime.database.write(slices.hand_back, held.puzzle_id, held.part_id, 0, None)
     assert sorted(number for number, _ in given) == [many.number] * 3 + [one.number] * 3
     assert len({puzzle_id for _, puzzle_id in given}) == 4
+
+
+def test_a_team_does_not_wait_for_anothers_earlier_small_batches(runtime):
+    puzzle = edgematch.Puzzle([[1, 2, 3, 4]])
+    batches = {
+        team: [submit(runtime, puzzle, team=team) for _ in range(size)]
+        for team, size in (("red", 40), ("blue", 40))
+    }
+    for _ in range(30):
+        run_next(runtime, "fast", GOING_ON)
+    done = {team: sum(only_job(runtime, each).finished for each in own) for team, own in batches.items()}
+    assert sum(done.values()) == 30
+    assert min(done.values()) > 0
+
+
+def test_a_team_with_one_search_gets_about_as_much_as_one_with_many(runtime):
+    red = [submit(runtime, puzzle_of(endless(seed)), team="red") for seed in range(6)]
+    blue = submit(runtime, puzzle_of(endless(6)), team="blue")
+
+    def seconds(*batches):
+        return sum(job.progress.seconds for each in batches if (job := only_job(runtime, each)).progress)
+
+    while seconds(blue, *red) < 8:
+        run_next(runtime, "slow", GOING_ON)
+    assert 0.3 < seconds(blue) / seconds(blue, *red) < 0.7
+
+
+def test_a_team_cannot_save_up_its_share(runtime):
+    database = runtime.database
+    for team in ("red", "blue"):
+        submit(runtime, puzzle_of(endless(0)), team=team)
+    database.write(shares.charge, "slow", "red", 1000)
+    assert database.read(shares.busy_teams, "slow") == ["blue", "red"]
+    database.write(shares.charge, "slow", "blue", 6)
+    assert database.read(shares.busy_teams, "slow") == ["red", "blue"]
+
+
+def test_a_long_analysis_takes_turns_and_ends_at_its_time_limit(runtime):
+    """This board has a solution at once, and far too many layouts to count."""
+    crowded = edgematch.Puzzle(planted(random.Random(1), 7, 7, 2), pairs=[(0, 1), (2, 3)])
+    batch = submit(runtime, crowded, time_limit=2.5, analyse=True)
+    run_next(runtime, "slow", GOING_ON)
+    quick = submit(runtime, edgematch.Puzzle([[1, 1, 1, 1]] * 16))
+    run_next(runtime, "slow", GOING_ON)
+    assert (only_job(runtime, quick).state, only_job(runtime, batch).state) == ("done", "queued")
+    for _ in range(2):
+        run_next(runtime, "slow", GOING_ON)
+    job = only_job(runtime, batch)
+    assert (job.counts.distinct_count, job.analysis.difficulty) == (100, None)
+    assert job.analysis.fingerprint == edgematch.analyse(crowded, time_limit=0.5).fingerprint is not None
