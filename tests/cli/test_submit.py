@@ -2,17 +2,21 @@ import json
 import re
 import signal
 import socket
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import sys
+from contextlib import closing
 from importlib.util import find_spec
 
 import pytest
 
-from tests.harness.puzzles import SAMPLE_OUT, endless
+from edgematch import read, to_input
+from tests.harness.proxy import unsteady_proxy
+from tests.harness.puzzles import ROOT, SAMPLE_IN, SAMPLE_OUT, endless, with_first_id
 from tests.harness.servers import eventually
+from tests.harness.service import Service
 
 SAMPLE = "examples/judge-sample.in"
 EASY = {"name": "easy", "pairs": [], "pieces": [list("abcd")]}
+NONE = {"name": "hopeless", "rows": 1, "pairs": [], "pieces": [list("abcd"), list("efgh")]}
 
 
 def newest_batch(service):
@@ -24,32 +28,6 @@ def start_submit(edgematch, service, problems, *flags):
     path = service.folder / "problems.json"
     path.write_text(json.dumps(problems))
     return edgematch.start("submit", path, "--server", service.url, *flags)
-
-
-@pytest.fixture
-def unsteady_proxy(embedded):
-    """Passes requests to the real service, but of each, loses a reply, answers 503 and breaks one off."""
-    served = []
-
-    class Proxy(BaseHTTPRequestHandler):
-        def do_GET(self):
-            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            reply = embedded.client.request(self.command, self.path, content=body, headers=dict(self.headers))
-            served.append((self.path, reply))
-            attempt = sum(path == self.path for path, _ in served)
-            if attempt == 1:
-                return
-            self.send_response(503 if attempt == 2 else reply.status_code)
-            self.send_header("Content-Length", str(len(reply.content)))
-            self.end_headers()
-            self.wfile.write(reply.content[:-9] if attempt == 3 else reply.content)
-
-        do_POST = do_GET  # noqa: N815
-
-    with HTTPServer(("127.0.0.1", 0), Proxy) as proxy:
-        threading.Thread(target=proxy.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{proxy.server_port}", served
-        proxy.shutdown()
 
 
 def test_the_sample_comes_back_byte_for_byte(edgematch, embedded):
@@ -71,8 +49,7 @@ def test_bad_input_is_refused_as_solve_refuses_it(edgematch, embedded):
 
 
 def test_an_unknown_problem_is_named_and_the_rest_are_printed(edgematch, embedded):
-    unsolvable = {"name": "none", "rows": 1, "pairs": [], "pieces": [list("abcd"), list("efgh")]}
-    data = json.dumps([EASY, endless(), unsolvable])
+    data = json.dumps([EASY, endless(), NONE])
     ran = edgematch("submit", "-", "--server", embedded.url, "--time-limit", 0.05, input=data)
     assert ran[:2] == edgematch("solve", "--time-limit", 0.05, input=data)[:2]
     assert ran.status == 1
@@ -86,10 +63,12 @@ def test_a_terminal_shows_how_far_a_long_search_has_come(edgematch, embedded):
     assert "submit it again to go on" in ran.err
 
 
-@pytest.mark.parametrize("format", ["judge", "json"])
-def test_a_cancelled_job_is_named(edgematch, start_service, format):
+@pytest.mark.parametrize(
+    "flags", ["judge", "json", "ndjson", "csv", "csv --outcome solved", "judge --state done"]
+)
+def test_a_cancelled_job_is_named(edgematch, start_service, flags):
     service = start_service()
-    process = start_submit(edgematch, service, [EASY, endless()], "--format", format)
+    process = start_submit(edgematch, service, [EASY, endless()], "--format", *flags.split())
     batch = newest_batch(service)
     eventually(lambda: service.get(batch)["counts"]["done"])
     service.client.post(f"{batch}/cancel")
@@ -114,7 +93,8 @@ def test_it_rides_out_a_restart(edgematch, start_service):
 def test_ctrl_c_leaves_the_batch_running_and_says_how_to_fetch_or_cancel_it(edgematch, embedded):
     path = embedded.folder / "titled.json"
     path.write_text(f"A title\n{json.dumps(endless())}")
-    process = edgematch.start("submit", path, "--server", embedded.url)
+    flags = "--format", "csv", "--no-complete", "--max-distinct", 0
+    process = edgematch.start("submit", path, "--server", embedded.url, *flags)
     # The note on the skipped title comes with the server's first reply.
     assert b"title" in process.stderr.readline()
     process.send_signal(signal.SIGINT)
@@ -122,13 +102,13 @@ def test_ctrl_c_leaves_the_batch_running_and_says_how_to_fetch_or_cancel_it(edge
     batch = newest_batch(embedded)
     assert embedded.client.post(f"{batch}/cancel").json()["counts"]["cancelled"] == 1
     assert ran[:2] == (130, "")
-    assert f"{embedded.url}{batch}/results" in ran.err
+    assert f"'{embedded.url}{batch}/results?format=csv&complete=false&max_distinct=0&wait=60'" in ran.err
     assert f"{embedded.url}{batch}/cancel" in ran.err
 
 
-def test_lost_refused_and_broken_replies_make_one_batch_and_one_output(edgematch, unsteady_proxy):
-    url, served = unsteady_proxy
-    ran = edgematch("submit", SAMPLE, "--server", url)
+def test_lost_refused_and_broken_replies_make_one_batch_and_one_output(edgematch, embedded):
+    with unsteady_proxy(embedded) as (url, served):
+        ran = edgematch("submit", SAMPLE, "--server", url)
     assert ran[:2] == (0, SAMPLE_OUT.decode())
     assert ran.err.count("trying again") == len({path for path, _ in served})
     batches = [reply.json()["id"] for path, reply in served if path == "/v1/batches"]
@@ -185,7 +165,13 @@ def test_a_proxy_that_cannot_be_used_is_one_line(edgematch, embedded, scheme, st
 
 
 def test_a_bad_address_is_refused(edgematch):
-    assert edgematch("submit", SAMPLE, "--server", "ftp://")[:2] == (2, "")
+    refusal = "edgematch: --server must be an address such as http://127.0.0.1:8000\n"
+    assert edgematch("submit", SAMPLE, "--server", "ftp://") == (2, "", refusal)
+
+
+def test_a_bad_key_is_refused(edgematch, embedded):
+    ran = edgematch("submit", SAMPLE, "--server", embedded.url, env={"EDGEMATCH_API_KEY": "clé"})
+    assert ran == (2, "", "edgematch: EDGEMATCH_API_KEY holds a character that a header cannot carry\n")
 
 
 def test_fixed_and_wild_reach_the_server(edgematch, embedded):
@@ -193,3 +179,61 @@ def test_fixed_and_wild_reach_the_server(edgematch, embedded):
     submitted = edgematch("submit", *arguments, "--server", embedded.url)
     assert submitted[:2] == edgematch("solve", *arguments)[:2]
     assert submitted.out != edgematch("solve", "examples/planes.txt").out
+
+
+@pytest.mark.parametrize("format", ["csv", "ndjson"])
+def test_a_named_batch_is_printed_as_the_server_sends_it(edgematch, embedded, format):
+    data, name = json.dumps([EASY | {"name": '=1+1, "é"'}, EASY]), f"=tiles & {format}"
+    ran = edgematch("submit", "-", "--server", embedded.url, "--format", format, "--name", name, input=data)
+    [batch] = embedded.get("/v1/batches", name=name)["items"]
+    sent = embedded.client.get(f"/v1/batches/{batch['id']}/results", params={"format": format})
+    assert ran == (0, sent.content.decode(), "")
+
+
+@pytest.mark.parametrize("format", ["judge", "csv", "ndjson", "json"])
+def test_a_filter_applies_to_every_format(edgematch, embedded, format):
+    data = json.dumps([EASY, NONE])
+    flags = "--format", format, "--outcome", "unsolvable"
+    ran = edgematch("submit", "-", "--server", embedded.url, *flags, input=data)
+    assert (ran.status, "hopeless" in ran.out, "easy" in ran.out) == (0, True, False)
+
+
+@pytest.mark.parametrize(
+    ("flags", "kept"),
+    [
+        (["--analyse"], [505.375, None, 182.3125] * 2),
+        (["--unique"], [505.375, None, 182.3125]),
+        (["--min-difficulty", 200], [505.375] * 2),
+        (["--max-difficulty", 200], [182.3125] * 2),
+        (["--min-difficulty", 0, "--unique"], [505.375, 182.3125]),
+    ],
+)
+def test_screening_flags_ask_for_the_analysis(edgematch, embedded, flags, kept):
+    twice = to_input(read(SAMPLE_IN) * 2)
+    ran = edgematch("submit", "-", "--server", embedded.url, "--format", "ndjson", *flags, input=twice)
+    assert [json.loads(line)["difficulty"] for line in ran.out.splitlines()] == kept
+
+
+@pytest.mark.parametrize(("filter", "status"), [("--outcome=solved", 0), ("--state=done", 1)])
+def test_judge_text_names_an_unknown_problem_only_if_it_passes_the_filter(
+    edgematch, embedded, filter, status
+):
+    flags = "--server", embedded.url, "--time-limit", 0.05, filter
+    ran = edgematch("submit", "-", *flags, input=json.dumps([EASY, endless()]))
+    assert ran.out == edgematch("solve", input=json.dumps(EASY)).out
+    assert (ran.status, ran.err.count("problem endless 0 (job ")) == (status, status)
+    assert ("time ran out for 1 of the problems that were left out" in ran.err) == (not status)
+
+
+def test_a_failed_job_is_named_though_a_filter_hides_it(edgematch, tmp_path):
+    data = json.dumps([with_first_id(EASY | {"name": "broken"}, "memory"), EASY])
+    with closing(Service(tmp_path, program=(sys.executable, ROOT / "tests/faults/poisoned.py"))) as service:
+        flags = "--server", service.start().url, "--format", "csv", "--min-distinct", 1
+        ran = edgematch("submit", "-", *flags, input=data)
+    assert (ran.status, "easy" in ran.out, "broken" in ran.out) == (1, True, False)
+    assert re.fullmatch(r"edgematch: problem broken \(job \w+\): failed: .*out of memory\n", ran.err)
+
+
+def test_a_callback_reaches_the_server_which_may_refuse_it(edgematch, embedded):
+    ran = edgematch("submit", SAMPLE, "--server", embedded.url, "--callback", f"{embedded.url}/hook")
+    assert (ran.status, ran.out, "CALLBACK_URLS" in ran.err) == (2, "", True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from heapq import merge
 
 from edgematch import Placement, Progress, Puzzle, Solution, to_judge
-from edgematch._engine import Json, json_list
+from edgematch._engine import Json, Sieve, json_list
 from edgematch_service.cli.progress import how_far
 from edgematch_service.cli.solve import UNKNOWN
 from edgematch_service.cli.terminal import emit
@@ -42,6 +42,14 @@ def unanswered(client: Client, batch: Batch, format: str, filters: Json) -> Iter
         wanted.append(filters | {"outcome": "unknown"})
     found = (client.results(batch["id"], solutions=0, **each) for each in wanted)
     return map(_why_unanswered, merge(*found, key=lambda result: result["index"]))
+
+
+def undecided(client: Client, batch: Batch, sieve: Sieve) -> int:
+    """How many searches ran out of time, and did not pass the filters with what they had found."""
+    if sieve == Sieve():
+        return 0
+    stopped = client.results(batch["id"], complete=False, solutions=0)
+    return sum(each["stopped_by"] == "time_limit" and not sieve.passes(dict(each), False) for each in stopped)
 
 
 def _judge_text(result: Result) -> str:

@@ -12,9 +12,9 @@ from urllib.parse import urlencode
 import click
 
 from edgematch import InputError, Progress
-from edgematch._engine import Json, Options, read_input
+from edgematch._engine import Json, Options, Sieve, read_input
 from edgematch_service.cli import inputs
-from edgematch_service.cli.fetching import print_results, unanswered
+from edgematch_service.cli.fetching import print_results, unanswered, undecided
 from edgematch_service.cli.progress import so_far
 from edgematch_service.cli.screening import FILTERS, screening_options
 from edgematch_service.cli.terminal import printable, progress_bar, tell
@@ -60,7 +60,8 @@ _BAD_INPUT = (413, 422)
 def submit(file: str, server: str, format: str, solutions: int, retry_for: float, **options: Any) -> None:
     """Solve the puzzles in FILE (- for standard input) on a server, and print the results."""
     filters = {name: options.pop(name) for name in FILTERS}
-    if any(filters[name] is not None for name in ("unique", "min_difficulty", "max_difficulty")):
+    sieve = Sieve(**filters)
+    if sieve.needs_analysis:
         options["analyse"] = True
     notes: list[str] = []
     with _connected(server, retry_for) as (client, connection):
@@ -76,6 +77,8 @@ def submit(file: str, server: str, format: str, solutions: int, retry_for: float
                 tell(note)
             batch = _watched(connection, batch) if sys.stderr.isatty() else client.wait(batch["id"])
             print_results(connection, batch, format, solutions, filters)
+            if count := undecided(client, batch, sieve):
+                tell(f"time ran out for {count:,} of the problems that were left out; raise --time-limit")
             is_whole = True
             for line in unanswered(client, batch, format, filters):
                 tell(line)

@@ -4,7 +4,7 @@ from edgematch._engine import Json, open_photo, read_pixels, reading_json
 from edgematch_service.api.bodies import with_body
 from edgematch_service.api.context import AppContext
 from edgematch_service.api.errors import documented
-from edgematch_service.api.forms import FILE_CONTENT, FORM_CONTENT
+from edgematch_service.api.forms import FILE_CONTENT
 from edgematch_service.api.schemas import ReadingOut
 from edgematch_service.errors import QueueFullError
 
@@ -14,8 +14,9 @@ router = APIRouter(tags=["photos"])
 _MOST_WAITING = 16
 _BODY = {
     "required": True,
-    "description": "A JPEG, PNG, WebP or HEIC file. The content decides, not the `Content-Type`.",
-    "content": {**FILE_CONTENT, **FORM_CONTENT},
+    "description": "A JPEG, PNG, WebP or HEIC file, as it is or as the field `file` of a multipart form.",
+    # Given two kinds of body and no optional parameter, openapi-python-client writes code that cannot load.
+    "content": FILE_CONTENT,
 }
 
 
