@@ -20,6 +20,7 @@ SECTIONS = {
     "hard-threads": "hard:two_threads",
     "best": "best:best_boards",
     "photos": "photos:photographs",
+    "analysis": "analysis:small_boards",
     "throughput": "throughput:large_batches",
     "latency": "throughput:small_batch",
     "sharing": "long_jobs:sharing",

@@ -28,13 +28,14 @@ class _OutOfTimeError(Exception):
 
 
 def fingerprint(rules: Rules, shape: Shape, notes: Notes, deadline: float) -> str | None:
-    """None if the deadline has passed. It has then added to `notes`, which start empty, and goes on from them."""
-    rows, cols = sorted(rules[:2]) if rules.rotate else rules[:2]
+    """None if the deadline passed first. It has then added to `notes`, and can go on from them."""
+    # A board that may turn is laid on its long side.
+    stands = rules.rotate and rules.rows > rules.cols
+    rows, cols = (rules.cols, rules.rows) if stands else (rules.rows, rules.cols)
     heading = b"%d %d %d %d\n" % (rows, cols, rules.rotate, rules.border is not None)
     shapes = [shape]
     if rules.fixed and rules.rotate:
-        upright = [turns for turns in range(4) if rules[turns % 2] == rows]
-        shapes = [turned_shape(rules, shape, turns) for turns in upright]
+        shapes = [turned_shape(rules, shape, turns) for turns in range(stands, 4, 1 if rows == cols else 2)]
     try:
         form = min(map(form_of, shapes, _settle_each(shapes, notes, deadline)))
     except _OutOfTimeError:

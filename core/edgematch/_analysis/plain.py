@@ -1,4 +1,4 @@
-"""The inner loops in plain Python: the explanation, the tests' reference, and the fallback without a compiler.
+"""The loops in plain Python: the explanation, the tests' reference, and the fallback without a compiler.
 
 Every number that `refined` and `form_of` work out goes into fingerprints, so none of them may ever change.
 """
@@ -17,7 +17,7 @@ from edgematch._solver.plan import set_of, tiles_in
 _WORD = 2**64 - 1
 
 
-def refined(shape: Shape, ranks: Ranks) -> Ranks:
+def refined(shape: Shape, ranks: Ranks, /) -> Ranks:
     """Tells labels apart by the ranks of their partners and of what shares a piece with them, while it can.
 
     That company is summed up in a hash. Two hashes that collide only leave a tie for the search to break.
@@ -34,8 +34,8 @@ def refined(shape: Shape, ranks: Ranks) -> Ranks:
     return ranks
 
 
-def form_of(shape: Shape, ranks: Ranks) -> bytes:
-    """Each piece as its mark and four ranks, then each rank with its partner's. All are 16 bits, big-endian."""
+def form_of(shape: Shape, ranks: Ranks, /) -> bytes:
+    """Each piece as its mark and four ranks, then each rank with its partner's, all in 16 bits."""
     pieces = []
     for piece, mark in enumerate(shape.marks):
         words = _words(shape, ranks, piece)
@@ -57,7 +57,7 @@ def _mixed(word: int) -> int:
     return word ^ word >> 32
 
 
-def count_layouts(rules: Rules, shape: Shape, path: list[int], nodes: int) -> tuple[int, int, list[int]]:
+def count_layouts(rules: Rules, shape: Shape, path: list[int], nodes: int, /) -> tuple[int, int, list[int]]:
     """Visits `nodes` layouts that look different, going on after the one whose tiles are `path`.
 
     Gives how many layouts they stand for, how many of those are full, and the last one's path, which is
