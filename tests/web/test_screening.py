@@ -143,3 +143,10 @@ def test_a_callback_is_followed_until_it_is_delivered(start_service, receiver, p
     expect(state).to_contain_text(re.compile(r"Callback waiting after \d+ attempts?\. Last error: .*503"))
     ready.set()
     expect(state).to_have_text(re.compile(r"^Callback delivered after \d+ attempts\.$"))
+
+
+def test_a_longer_search_of_an_analysed_job_is_analysed_too(page):
+    solve(page, named("Planes") | {"max_solutions": 1, "analyse": True})
+    button(page, "Search longer").click()
+    expect(page.get_by_role("note")).to_contain_text("goes on from where")
+    expect(page.get_by_role("region", name="Analysis")).to_contain_text("267.75")

@@ -32,7 +32,8 @@ _LETTERS = "ABCDEFGHKLMPRSTXY"
 
 def printed_edges(puzzle: Puzzle) -> dict[str, str]:
     """Markup for each label, hanging from the line y = 0."""
-    drawings, scales = edge_drawings(puzzle), {}
+    drawings = edge_drawings(puzzle)
+    scales: dict[str, float] = {}
     for picture in pictures_of(puzzle):
         scales |= dict.fromkeys(picture, _SHAPE_SCALE)
         if len(picture) == 2:

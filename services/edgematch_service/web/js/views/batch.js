@@ -19,7 +19,7 @@ const finished = ({ counts }) => counts.queued + counts.running === 0;
 
 export async function batchView({ id, params, signal, follow }) {
   const states = choice("State", "state", params, { "": "Any", ...STATES });
-  const form = filterForm(states, searchFilters(params), analysisFilters(params));
+  const form = filterForm(searchFilters(params), analysisFilters(params), states);
   const filters = valuesOf(form);
   const [progress, histograms, jobs, outlet] = [h("div"), h("div"), h("div"), h("div")];
   const callback = h("div", { role: "status" });

@@ -50,7 +50,8 @@ export function searchLonger(problem, search, signal) {
       throw new Error(`This server stops every search at ${most}. Only whoever runs it can raise that.`);
     }
     const note = "This search goes on from where the last one stopped.";
-    return submit(JSON.stringify(problem), { options, note, signal });
+    const analyse = "difficulty" in search || null;
+    return submit(JSON.stringify(problem), { options: { ...options, analyse }, note, signal });
   };
   const outlet = h("div");
   const onclick = action(outlet, () => withinCeilings(limits, attempt));
