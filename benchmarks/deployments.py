@@ -48,6 +48,8 @@ def deployed(
             pids = {"PostgreSQL": postgres.pid, "Redis": redis.process.pid}
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=bench.folder)))
         service = stack.enter_context(closing(Service(folder, install.program, **settings))).start()
+        if key := settings.get("api_keys"):
+            service.client.headers["Authorization"] = f"Bearer {key}"
         pids["API"] = service.api.pid
         if not embedded:
             pids["worker"] = service.add_worker().pid

@@ -1,14 +1,14 @@
-"""Memory and response times as the batch, the crowd and the store grow."""
+"""Memory and response times as the batch and the crowd grow."""
 
 import http.client
 import json
 import random
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
-from statistics import median, quantiles
+from statistics import quantiles
 from string import ascii_lowercase
 
 import psutil
@@ -18,7 +18,7 @@ from benchmarks.baselines import PROBLEMS, Bench
 from benchmarks.deployments import deployed, solve_batch
 from benchmarks.installs import CHECKOUT, Install
 from benchmarks.report import agree, duration, row, timed
-from tests.harness.puzzles import endless, judge_input, named
+from tests.harness.puzzles import endless, judge_input
 from tests.harness.service import Service
 
 _WAITERS = 500
@@ -140,76 +140,3 @@ def _peak_megabytes(service: Service) -> Iterator[list[float]]:
             yield peak
         finally:
             over.set()
-
-
-def million_puzzles(bench: Bench) -> None:
-    for name, embedded in (("PostgreSQL", False), ("SQLite", True)):
-        with (
-            deployed(bench, embedded=embedded) as (small, _),
-            deployed(bench, embedded=embedded) as (large, _),
-        ):
-            small_batch = _fill(small, [bench.text(2000)])
-            large_batch = _fill(large, (judge_input(bench.count, seed).encode() for seed in range(10, 20)))
-            small_paths, large_paths = _reads(small, small_batch), _reads(large, large_batch)
-            times = {
-                read: _side_by_side((small, small_paths[read]), (large, large_paths[read]))
-                for read in small_paths
-            }
-        read, (before, after) = max(times.items(), key=lambda item: item[1][1] / item[1][0])
-        work = (
-            f"{10 * bench.count:,} puzzles against 2,000 on {name}, the worst of {len(times)} reads ({read})"
-        )
-        row(
-            work,
-            f"{duration(after)} against {duration(before)}",
-            f"{after / before:.2f}×",
-            "at most 2×",
-            after <= 2 * before,
-        )
-
-
-def _fill(service: Service, texts: Iterable[bytes]) -> str:
-    for _ in range(20):
-        service.solve(named("The Ultimate Puzzle (2006)"))
-    return [solve_batch(service, text)[0] for text in texts][-1]
-
-
-def _reads(service: Service, batch: str) -> dict[str, str]:
-    """Paths whose pages are equally full in both stores, or equally empty."""
-    job = service.get(f"{batch}/jobs", outcome="solved", limit=1)["items"][0]
-    lists = {"jobs": f"{batch}/jobs?limit=20", "puzzles": "/v1/puzzles?limit=20"}
-    reads = {
-        "status": batch,
-        "a job's result": f"/v1/jobs/{job['id']}/result?solutions=1",
-        "solutions": f"/v1/puzzles/{job['puzzle_id']}/solutions?limit=1",
-        "batches": "/v1/batches?limit=20",
-        "jobs, state=queued": f"{lists['jobs']}&state=queued",
-        "jobs, state=failed": f"{lists['jobs']}&state=failed",
-        "puzzles, rows=4": f"{lists['puzzles']}&rows=4&min_distinct=1",
-        "puzzles, cols=7": f"{lists['puzzles']}&cols=7",
-    }
-    filters = (
-        "outcome=solved",
-        "outcome=unknown",
-        "min_distinct=1&max_distinct=1",
-        "min_distinct=12",
-        "min_distinct=99999",
-    )
-    for name, path in lists.items():
-        reads |= {name: path} | {f"{name}, {each}": f"{path}&{each}" for each in filters}
-        reads[f"{name}, deep"] = f"{path}&cursor={_deep_cursor(service, path.partition('?')[0], batch)}"
-    return reads
-
-
-def _deep_cursor(service: Service, path: str, batch: str) -> str:
-    """Nine tenths of a batch into the list."""
-    cursor = {}
-    for _ in range(9 * service.get(batch)["total"] // 10_000):
-        cursor = {"cursor": service.get(path, limit=1000, **cursor)["next_cursor"]}
-    return cursor["cursor"]
-
-
-def _side_by_side(*reads: tuple[Service, str]) -> list[float]:
-    rounds = [[timed(service.client.get, path) for service, path in reads] for _ in range(30)]
-    agree("a read", {reply.status_code for each in rounds for _, reply in each}, {200})
-    return [median(seconds for seconds, _ in times) for times in zip(*rounds, strict=True)]

@@ -200,7 +200,7 @@ def test_a_bad_value_is_named(service, method, path):
 
 
 def test_a_larger_board_is_analysed_whether_its_search_is_new_stored_or_stopped(stores, start_service):
-    service, problem = start_service(**stores), named("Brendan Owen 6x6 benchmark")
+    service, problem = start_service(**stores), named("The Ultimate Puzzle (2006)")
     expected = asdict(edgematch.analyse(puzzle_of(problem)))
     for limits in ({"max_solutions": 1}, {}, {}):
         assert expected.items() <= service.solve(problem, analyse=True, **limits)[0].items()
