@@ -27,7 +27,7 @@ SECTIONS = {
     "fairness": "long_jobs:fairness",
     "memory": "growth:many_pictures",
     "pressure": "growth:under_pressure",
-    "million": "growth:million_puzzles",
+    "million": "reads:million_puzzles",
 }
 
 

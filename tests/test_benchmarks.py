@@ -34,6 +34,7 @@ def test_a_framed_board_spreads_its_colours_evenly():
         ("small", "1 s and 32 MB"),
         ("formats", "as CSV"),
         ("hard-published", "53,312 distinct"),
+        ("analysis", "at most 20×"),
         ("photos", "Reading one photograph"),
     ],
 )

@@ -1,1 +1,1 @@
-"""The service and the `edgematch` command. Its routes, flags and settings are public; its Python is not."""
+"""The service and the `edgematch` command. Public are its routes, flags and settings, and `client`."""

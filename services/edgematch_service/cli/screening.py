@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from edgematch_service.cli.inputs import number_option
+from edgematch_service.cli.terminal import tell
 
 FILTERS = (
     "state",
@@ -45,6 +46,11 @@ def screening_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def tell_undecided(count: int) -> None:
+    if count:
+        tell(f"time ran out for {count:,} of the problems that were left out; raise --time-limit")
 
 
 def _checked_difficulty(_: click.Context, __: click.Parameter, value: float | None) -> float | None:

@@ -10,7 +10,7 @@ from edgematch import InputError, Progress
 from edgematch._engine import Answers, Options, Sieve, limits
 from edgematch_service.cli import inputs
 from edgematch_service.cli.progress import SearchBar, how_far
-from edgematch_service.cli.screening import FILTERS, screening_options
+from edgematch_service.cli.screening import FILTERS, screening_options, tell_undecided
 from edgematch_service.cli.terminal import emit, tell
 from edgematch_service.cores import core_count
 from edgematch_service.errors import ServiceError
@@ -74,8 +74,7 @@ def solve(
     chunks = _written(answers, format, None if every else solutions)
     emit(bar.making_way(chunks) if bar else chunks)
 
-    if answers.undecided:
-        tell(f"time ran out for {answers.undecided:,} of the problems that were left out; raise --time-limit")
+    tell_undecided(answers.undecided)
     if answers.any_unsolvable:
         inputs.suggest_orders(given)
         if format == "svg":

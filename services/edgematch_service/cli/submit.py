@@ -16,7 +16,7 @@ from edgematch._engine import Json, Options, Sieve, read_input
 from edgematch_service.cli import inputs
 from edgematch_service.cli.fetching import print_results, unanswered, undecided
 from edgematch_service.cli.progress import so_far
-from edgematch_service.cli.screening import FILTERS, screening_options
+from edgematch_service.cli.screening import FILTERS, screening_options, tell_undecided
 from edgematch_service.cli.terminal import printable, progress_bar, tell
 from edgematch_service.client import Batch, Client, ClientError, RefusedError, UnavailableError
 from edgematch_service.client._connection import Connection
@@ -77,8 +77,7 @@ def submit(file: str, server: str, format: str, solutions: int, retry_for: float
                 tell(note)
             batch = _watched(connection, batch) if sys.stderr.isatty() else client.wait(batch["id"])
             print_results(connection, batch, format, solutions, filters)
-            if count := undecided(client, batch, sieve):
-                tell(f"time ran out for {count:,} of the problems that were left out; raise --time-limit")
+            tell_undecided(undecided(client, batch, sieve))
             is_whole = True
             for line in unanswered(client, batch, format, filters):
                 tell(line)
