@@ -200,7 +200,9 @@ def test_a_bad_value_is_named(service, method, path):
 
 
 def test_a_larger_board_is_analysed_whether_its_search_is_new_stored_or_stopped(stores, start_service):
-    service, problem = start_service(**stores), named("The Ultimate Puzzle (2006)")
+    """Its analysis takes more than one turn."""
+    service, pairs = start_service(**stores), [[label, label + 1] for label in range(0, 12, 2)]
+    problem = {"pieces": planted(random.Random(1), 5, 5, 6), "pairs": pairs}
     expected = asdict(edgematch.analyse(puzzle_of(problem)))
     for limits in ({"max_solutions": 1}, {}, {}):
         assert expected.items() <= service.solve(problem, analyse=True, **limits)[0].items()

@@ -81,9 +81,9 @@ def searched(
 
     It reads fewer than `limit` if they are large, so it also says whether there may be more.
     """
-    source, puzzle, is_held = teams.listed_puzzles(connection, wanted.team)
+    puzzle, is_held = teams.listed_puzzles(connection, wanted.team)
     grades, order = wanted.grades, (puzzle.c.grade, puzzle.c.id)
-    passing = select(*puzzle.c[_COLUMNS]).select_from(source).where(grades.beyond_grade(puzzle), is_held)
+    passing = select(*puzzle.c[_COLUMNS]).where(grades.beyond_grade(puzzle), is_held)
     if wanted.fingerprint:
         passing = passing.where(puzzle.c.fingerprint == wanted.fingerprint)
     page: list[tuple[Position, StoredPuzzle]] = []

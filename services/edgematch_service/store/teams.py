@@ -21,15 +21,17 @@ def holds_puzzle(connection: Connection, team: str, puzzle_id: str) -> bool:
     )
 
 
-def listed_puzzles(connection: Connection, team: str) -> tuple[FromClause, FromClause, ColumnElement[bool]]:
-    """What to select the puzzles of a team's ended jobs from, what stands for `puzzles`, and a condition."""
+def listed_puzzles(connection: Connection, team: str) -> tuple[FromClause, ColumnElement[bool]]:
+    """What stands for `puzzles`, and a condition on it, to give those of a team's ended jobs."""
     if team == NO_TEAM:
-        return puzzles, puzzles, true()
+        return puzzles, true()
     numbers = _batches_if_small(connection, team)
     if numbers is None:
-        return puzzles, puzzles, _has_job_for(team, puzzles.c.id)
+        return puzzles, _has_job_for(team, puzzles.c.id)
     held = select(jobs.c.puzzle_id).where(jobs.c.batch_number.in_(numbers)).distinct().subquery()
-    return *looked_up(connection.dialect.name, held, puzzles, puzzles.c.id == held.c.puzzle_id), true()
+    source, puzzle = looked_up(connection.dialect.name, held, puzzles, puzzles.c.id == held.c.puzzle_id)
+    # The limit is never reached. It keeps SQLite from starting at the index of all puzzles.
+    return select(puzzle).select_from(source).limit(_FEW_JOBS).subquery(), true()
 
 
 def _batches_if_small(connection: Connection, team: str) -> Sequence[int] | None:
