@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from edgematch._solver.solve import SLOW_SOLVER_WARNING, SOLVER
-from tests.harness.puzzles import ROOT, SAMPLE_OUT, cases, endless
+from tests.harness.puzzles import ROOT, SAMPLE_OUT, cases, endless, named
 
 SAMPLE, PLANES = "examples/judge-sample.in", "examples/planes.txt"
 NINE_ALIKE = json.dumps({"pairs": [], "pieces": [list("aaaa")] * 9})
@@ -201,3 +201,40 @@ def test_a_fixed_piece_off_the_board_is_refused(edgematch):
     ran = edgematch("solve", PLANES, "--fixed", "2@4:1")
     assert (ran.status, ran.out) == (2, "")
     assert "off the 3×3 board" in ran.err
+
+
+def test_ndjson_is_the_json_a_result_a_line_and_a_problems_own_analyse_wins(edgematch):
+    problems = json.dumps([named("Planes"), named("Planes") | {"analyse": False}])
+    whole, lines = (
+        edgematch("solve", "--analyse", "--format", each, input=problems).out for each in ("json", "ndjson")
+    )
+    results = list(map(json.loads, lines.splitlines()))
+    assert results == json.loads(whole)["results"]
+    assert [result.get("difficulty", "absent") for result in results] == [267.75, "absent"]
+
+
+def test_a_filter_on_difficulty_analyses_and_applies_to_judge_text(edgematch):
+    ran = edgematch("solve", "examples/judge-sample.in", "--max-difficulty", 200)
+    assert (ran.status, ran.err) == (0, "")
+    assert ran.out == edgematch("solve", "examples/judge-sample.in", "--problem", 3).out
+
+
+def test_it_says_so_when_a_filter_leaves_out_a_search_that_was_cut_short(edgematch):
+    ran = edgematch(
+        "solve", "--format=csv", "--max-distinct=1", "--time-limit=0.05", input=json.dumps(endless(1))
+    )
+    assert ran.out.splitlines() == ["name,outcome,complete,stopped_by,solution_count,distinct_count"]
+    assert "time ran out for 1 of the problems that were left out" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("flags", "problem", "message"),
+    [
+        (["--min-difficulty=nan"], {}, "--min-difficulty"),
+        (["--unique", "--format=svg"], {}, "leave out the filters"),
+        ([], {"analyse": "yes"}, "analyse must be true or false"),
+    ],
+)
+def test_a_bad_way_to_screen_is_named(edgematch, flags, problem, message):
+    ran = edgematch("solve", *flags, input=json.dumps(named("Planes") | problem))
+    assert (ran.status, message in ran.err) == (2, True)
