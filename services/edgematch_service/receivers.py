@@ -27,11 +27,15 @@ class Receiver(NamedTuple):
     def url(self) -> str:
         return "".join(self)
 
-    def is_allowed_by(self, entries: Iterable["Receiver"]) -> bool:
-        return any(
-            self.origin == entry.origin and f"{self.path}/".startswith(entry.path.removesuffix("/") + "/")
-            for entry in entries
-        )
+    @property
+    def folder(self) -> str:
+        """What every URL under it starts with."""
+        return f"{self.origin}{self.path.removesuffix('/')}/"
+
+    def entry_among(self, entries: Iterable["Receiver"]) -> "Receiver | None":
+        """The nearest one that it lies under."""
+        above = (entry for entry in entries if self.folder.startswith(entry.folder))
+        return max(above, key=lambda entry: len(entry.folder), default=None)
 
 
 def receiver_of(url: str) -> Receiver:

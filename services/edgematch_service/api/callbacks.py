@@ -29,7 +29,7 @@ _TIMEOUT_SECONDS = 10
 _CLAIM_SECONDS = _TIMEOUT_SECONDS + 5
 _GIVE_UP_AFTER = timedelta(days=1)
 # Attempts at once. A slow receiver can use up only its own.
-_MOST_TO_A_URL, _MOST_TO_AN_ORIGIN = 8, 128
+_MOST_TO_A_PATH, _MOST_UNDER_AN_ENTRY = 8, 128
 
 
 class Courier:
@@ -52,12 +52,9 @@ class Courier:
             await asyncio.sleep(0 if started else pause)
 
     async def _start_attempts(self) -> int:
-        urls, prefixes = self._busy()
-        due = await self._lane.run(self._database.peek, callbacks.due, but_urls=urls, but_prefixes=prefixes)
         started = 0
-        for callback in due:
-            urls, prefixes = self._busy()
-            if callback.url in urls or callback.url.startswith(prefixes):
+        for callback in await self._lane.run(self._database.peek, callbacks.due, self._busy()):
+            if f"{callback.url}?".startswith(self._busy()):
                 continue
             if await self._lane.run(self._database.write_once, callbacks.claim, callback, _CLAIM_SECONDS):
                 attempt = asyncio.create_task(self._attempt(callback))
@@ -66,13 +63,16 @@ class Courier:
                 started += 1
         return started
 
-    def _busy(self) -> tuple[list[str], tuple[str, ...]]:
-        """The URLs, and the starts of URLs, that have all the attempts that they may."""
-        urls = Counter(receiver.url for receiver in self._attempts.values())
-        origins = Counter(receiver.origin for receiver in self._attempts.values())
+    def _busy(self) -> tuple[str, ...]:
+        """How the URLs start, with a "?" after each, whose receivers have all the attempts that they may."""
+        receivers = self._attempts.values()
+        paths = Counter(f"{each.origin}{each.path}?" for each in receivers)
+        folders = Counter(
+            entry.folder for each in receivers if (entry := each.entry_among(self._settings.callback_urls))
+        )
         return (
-            [url for url, count in urls.items() if count >= _MOST_TO_A_URL],
-            tuple(f"{origin}/" for origin, count in origins.items() if count >= _MOST_TO_AN_ORIGIN),
+            *(path for path, count in paths.items() if count >= _MOST_TO_A_PATH),
+            *(folder for folder, count in folders.items() if count >= _MOST_UNDER_AN_ENTRY),
         )
 
     async def _attempt(self, callback: Due) -> None:
@@ -81,7 +81,7 @@ class Courier:
             if batch is None or batch.finished_at is None:
                 return
             secret, retry_in = self._settings.callback_secret, None
-            if secret and receiver_of(callback.url).is_allowed_by(self._settings.callback_urls):
+            if secret and receiver_of(callback.url).entry_among(self._settings.callback_urls):
                 event = BatchFinishedOut(timestamp=batch.finished_at, data=batch_view(batch))
                 body = event.model_dump_json().encode()
                 error = await self._post(callback.url, signed_headers(secret, f"msg_{batch.id}", body), body)
@@ -106,7 +106,8 @@ class Courier:
         except httpx2.RemoteProtocolError:
             # The library's message quotes what the receiver sent.
             return "the receiver hung up, or did not answer in HTTP"
-        except (httpx2.TransportError, httpx2.InvalidURL, OSError, UnicodeError) as error:
+        except Exception as error:
+            # Whatever it is, the batch must show it.
             return f"cannot reach the receiver: {str(error) or type(error).__name__}"
         redirect = ", and a callback follows no redirect" if response.is_redirect else ""
         return None if response.is_success else f"the receiver answered {response.status_code}{redirect}"

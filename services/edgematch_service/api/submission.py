@@ -121,7 +121,7 @@ def _allowed_url(settings: Settings, url: str) -> str:
         receiver = receiver_of(url)
     except ValueError as error:
         raise InputError(f"callback: the URL {error}") from None
-    if not receiver.is_allowed_by(settings.callback_urls):
+    if not receiver.entry_among(settings.callback_urls):
         raise InputError("callback: the URL lies under no entry of this server's EDGEMATCH_CALLBACK_URLS")
     return receiver.url
 

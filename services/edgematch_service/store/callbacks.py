@@ -32,13 +32,14 @@ def add(connection: Connection, batch_number: int, url: str) -> None:
     )
 
 
-def due(connection: Connection, *, but_urls: Collection[str], but_prefixes: Collection[str]) -> list[Due]:
-    url = callbacks.c.url
+def due(connection: Connection, passed_over: Collection[str]) -> list[Due]:
+    """Leaves out a URL that, with a "?" after it, starts with one of `passed_over`."""
+    url = callbacks.c.url + "?"
     query = (
         select(*callbacks.c["batch_number", "url", "attempts"])
         .join(batches)
-        .where(callbacks.c.due_at <= CLOCK, batches.c.finished_at.is_not(None), url.not_in(but_urls))
-        .where(*(func.substr(url, 1, len(prefix)) != prefix for prefix in but_prefixes))
+        .where(callbacks.c.due_at <= CLOCK, batches.c.finished_at.is_not(None))
+        .where(*(func.substr(url, 1, len(prefix)) != prefix for prefix in passed_over))
     )
     return [Due(*row) for row in connection.execute(query.order_by(callbacks.c.due_at).limit(_AT_A_TIME))]
 

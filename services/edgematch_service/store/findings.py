@@ -105,8 +105,10 @@ def show(connection: Connection, puzzle_id: str, size: int, counts: Counts) -> b
 
 def add_fingerprints(connection: Connection, answers: Iterable[tuple[str, Answer]]) -> None:
     """To the puzzles that were stored without one. Their rows must be locked."""
-    known = {id_: each.analysis.fingerprint for id_, each in answers if each.analysis}
-    ids = [id_ for id_, fingerprint in known.items() if fingerprint]
+    known = {
+        id_: each.analysis.fingerprint for id_, each in answers if each.analysis and each.analysis.fingerprint
+    }
+    ids = list(known)
     for at in range(0, len(ids), _IDS_PER_READ):
         lacking = puzzles.c.id.in_(ids[at : at + _IDS_PER_READ]), puzzles.c.fingerprint.is_(None)
         if found := connection.scalars(select(puzzles.c.id).where(*lacking)).all():

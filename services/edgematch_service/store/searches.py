@@ -117,6 +117,8 @@ def join(connection: Connection, task: Task) -> None:
             puzzle_id=puzzle_id,
             ends_at=seconds + job.time_limit,
             max_solutions=job.max_solutions,
+            analysis=task.analysis,
+            analysis_seconds=task.analysis_seconds,
             puzzle_ids=task.encoded_ids,
             inputs=task.encoded_inputs,
         )

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from edgematch._engine import Batch as Problems
 from edgematch_service.errors import KeyReusedError, QueueFullError
@@ -40,7 +40,7 @@ class Order(NamedTuple):
 
 
 _WAITING_JOBS = select(func.coalesce(func.sum(batch_rows.c.total - ENDED_JOBS), 0)).where(
-    batch_rows.c.finished_at.is_(None)
+    batch_rows.c.finished_at.is_(None), batch_rows.c.team == bindparam("team")
 )
 
 
@@ -74,7 +74,7 @@ def submit(connection: Connection, problems: Problems, settings: Settings, order
     )
     if number is None:
         return _submitted_before(connection, key, request_hash)
-    waiting = connection.execute(_WAITING_JOBS).scalar_one()
+    waiting = connection.execute(_WAITING_JOBS, {"team": order.team}).scalar_one()
     if waiting > settings.max_waiting_jobs:
         raise QueueFullError(
             f"{waiting - len(problems):,} jobs are waiting, and {len(problems):,} more would pass "

@@ -111,17 +111,17 @@ def test_it_has_failed_after_a_day(start_service, start_receiver):
     assert (callback["state"], callback["error"][:25]) == ("failed", "cannot reach the receiver")
 
 
-def test_a_receiver_that_hangs_delays_no_job_and_no_other_receiver(start_service, start_receiver):
+def test_a_receiver_that_hangs_delays_no_job_and_no_other_receiver(stores, start_service, start_receiver):
     slow, other = start_receiver({"/slow": [HANG]}), start_receiver()
-    service = start_service(**allowing(slow.url, other.url))
-    hung = [service.submit(SAMPLE_IN, callback=f"{slow.url}/slow") for _ in range(20)]
-    hung += [service.submit(SAMPLE_IN, callback=f"{slow.url}/slow?{number}") for number in range(20)]
-    eventually(lambda: len(slow.posts) >= 28)
+    service = start_service(**stores, **allowing(slow.url, other.url))
+    hung = [service.submit(SAMPLE_IN, callback=f"{slow.url}/slow") for _ in range(10)]
+    hung += [service.submit(SAMPLE_IN, callback=f"{slow.url}/slow?{number}") for number in range(10)]
+    eventually(lambda: len(slow.posts) >= 8)
     for url in (other.url, f"{slow.url}/quick"):
         assert settled(service, service.submit(SAMPLE_IN, callback=url))["state"] == "delivered"
     # Those two did not wait for any attempt to time out.
     assert service.get(hung[0])["callback"] == {"state": "waiting", "attempts": 1, "error": None}
-    assert [post.path for post in slow.posts].count("/slow") == 8
+    assert sum(post.path.startswith("/slow") for post in slow.posts) == 8
     assert failure(service, hung[0])["error"] == "no answer within 10 s"
 
 
@@ -195,9 +195,9 @@ def test_a_url_off_the_list_is_refused_and_nothing_is_stored(start_service, star
 def test_spellings_of_one_origin_are_the_same():
     """These are only parsed."""
     entry = receiver_of("https://Hooks.Example/in")
-    assert receiver_of("HTTPS://hooks.example:443/in/a").is_allowed_by([entry])
-    assert not receiver_of("https://hooks.example:444/in").is_allowed_by([entry])
-    assert not receiver_of("https://hooks.example.test/in").is_allowed_by([entry])
+    assert receiver_of("HTTPS://hooks.example:443/in/a").entry_among([entry])
+    assert not receiver_of("https://hooks.example:444/in").entry_among([entry])
+    assert not receiver_of("https://hooks.example.test/in").entry_among([entry])
 
 
 @pytest.mark.parametrize(

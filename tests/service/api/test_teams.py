@@ -2,6 +2,7 @@
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -99,6 +100,23 @@ def test_a_waiting_puzzle_is_its_teams_alone(stores, start_service):
     puzzle = f"/v1/puzzles/{service.get(f'{batch}/jobs')['items'][0]['puzzle_id']}"
     assert service.get(puzzle)["outcome"] is None
     assert use(service, "b1").client.get(puzzle).status_code == 404
+
+
+def test_a_team_with_a_full_queue_and_slow_requests_keeps_no_other_out(start_service):
+    service = use(start_service(**KEYS, max_waiting_jobs=3, request_time_limit=60), "r1")
+    batch = service.submit([endless(seed) for seed in range(3)])
+    assert service.client.post("/v1/batches", content=SAMPLE_IN).status_code == 429
+    best = f"{service.url}/v1/puzzles/{service.get(f'{batch}/jobs')['items'][0]['puzzle_id']}/best?goal=edges"
+    with ThreadPoolExecutor(4) as pool:
+        asked = [
+            pool.submit(service.client.get, best, headers={"Authorization": "Bearer r1"}) for _ in range(4)
+        ]
+        for _ in range(3):
+            reply = use(service, "b1").client.post("/v1/solve", content=SAMPLE_IN)
+            check = {"input": SAMPLE_IN.decode(), "output": reply.text}
+            assert service.client.post("/v1/check", json=check).json()["accepted"]
+        assert not any(each.done() for each in asked)
+        service.kill()
 
 
 def test_team_keys_alone_close_the_server_and_released_batches_are_no_teams(stores, start_service):

@@ -64,7 +64,7 @@ async def solve(
     if (
         batch.unsolvable
         and submitted.guessed
-        and (note := await context.searches.run(order_note, submitted.guessed))
+        and (note := await context.searches.run_for(asked.team, order_note, submitted.guessed))
     ):
         submitted.notes.append(note)
     headers = submitted.headers

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request, Response
 import edgematch
 from edgematch import InputError, Problem
 from edgematch._engine import read_input
+from edgematch_service.api.access import Team
 from edgematch_service.api.bodies import reading_limits, with_body
 from edgematch_service.api.context import AppContext
 from edgematch_service.api.errors import documented
@@ -23,7 +24,7 @@ _BODY = {"application/json": {"schema": ref("CheckIn"), "example": _EXAMPLE}}
     openapi_extra={"requestBody": {"required": True, "content": _BODY}},
     responses=documented(413),
 )
-async def check(context: AppContext, request: Request) -> Response:
+async def check(context: AppContext, team: Team, request: Request) -> Response:
     """The special judge: accepts any valid solution, and names the problem and cell of a wrong one."""
     # The body is taken raw so that it is parsed off the event loop, whatever its Content-Type.
     settings = context.settings
@@ -32,7 +33,7 @@ async def check(context: AppContext, request: Request) -> Response:
     def report() -> bytes:
         return msgspec.json.encode(edgematch.check(problems, output, time_limit=settings.request_time_limit))
 
-    return Response(await context.searches.run(report), media_type="application/json")
+    return Response(await context.searches.run_for(team, report), media_type="application/json")
 
 
 def _read(body: bytes, settings: Settings) -> tuple[list[Problem], str]:

@@ -121,7 +121,7 @@ async def list_solutions(
 
 
 @router.get("/puzzles/{id}/fixes", response_model=FixesOut, responses=documented(404, 409))
-async def list_fixes(context: AppContext, id: Id, time_limit: _TimeLimit = 3600) -> object:
+async def list_fixes(context: AppContext, team: Team, id: Id, time_limit: _TimeLimit = 3600) -> object:
     """Every change of one edge that makes an unsolvable puzzle solvable, the likeliest slip first."""
     stored = await _searched(context, id)
     if stored.counts and stored.counts.outcome != "unsolvable":
@@ -129,7 +129,7 @@ async def list_fixes(context: AppContext, id: Id, time_limit: _TimeLimit = 3600)
             409, f"only an unsolvable puzzle has fixes, and this one is {stored.counts.outcome}"
         )
     time_limit = min(time_limit, context.settings.request_time_limit)
-    return fixes_json(await context.searches.run(find_fixes, stored.puzzle, time_limit=time_limit))
+    return fixes_json(await context.searches.run_for(team, find_fixes, stored.puzzle, time_limit=time_limit))
 
 
 @router.get(
@@ -139,6 +139,7 @@ async def list_fixes(context: AppContext, id: Id, time_limit: _TimeLimit = 3600)
 )
 async def get_best(
     context: AppContext,
+    team: Team,
     request: Request,
     id: Id,
     goal: Annotated[
@@ -161,7 +162,7 @@ async def get_best(
             return msgspec.json.encode(best_json(best))
         return (best_svg if chosen == "svg" else best_judge)(best).encode()
 
-    return Response(await context.searches.run(body), media_type=MEDIA_TYPES[chosen])
+    return Response(await context.searches.run_for(team, body), media_type=MEDIA_TYPES[chosen])
 
 
 async def _get(context: Context, puzzle_id: str) -> StoredPuzzle:
