@@ -54,7 +54,7 @@ def test_without_headers_it_says_so_and_serves_with_the_slow_solver(
         variables = f"PYTHON={python_without_headers}", f"PORT={service.port}"
         make = service.spawn("make", "--directory", checkout, "run", *variables)
         eventually(lambda: service.url in make.log or make.popen.poll() is not None, seconds=600)
-        assert "Installing edgematch and its dependencies into .venv" in make.log
+        assert "Installing edgematch and its photo dependencies into .venv" in make.log
         assert "Install Python's headers" in make.log
         assert service.get("/readyz")["solver"] == "python"
         assert service.client.post("/v1/solve", content=SAMPLE_IN).content == SAMPLE_OUT
