@@ -7,8 +7,8 @@ x-edgematch: &edgematch
   image: ${COMPOSE_PROJECT_NAME}-app
   pull_policy: never
   environment:
-    EDGEMATCH_DATABASE_URL: ${EDGEMATCH_DATABASE_URL:-postgresql://edgematch:${POSTGRES_PASSWORD:-edgematch}@postgres/edgematch}
-    EDGEMATCH_BROKER_URL: ${EDGEMATCH_BROKER_URL:-redis://redis}
+    EDGEMATCH_DATABASE_URL: ${EDGEMATCH_DATABASE_URL:-postgresql://edgematch@/edgematch?host=/run/postgresql}
+    EDGEMATCH_BROKER_URL: ${EDGEMATCH_BROKER_URL:-redis+socket:///run/redis/redis.sock}
     EDGEMATCH_HEARTBEAT_FILE: /tmp/heartbeat
     # Without keys, two things keep others out: the port is published on loopback only, and a foreign Host
     # is refused, which stops a web page that points its own name at this machine.
@@ -28,11 +28,15 @@ x-edgematch: &edgematch
     EDGEMATCH_MAX_PROBLEMS:
     EDGEMATCH_MAX_SOLUTIONS:
     EDGEMATCH_MAX_SOLUTIONS_CEILING:
+    EDGEMATCH_MAX_TEAM_BYTES:
     EDGEMATCH_MAX_WAITING_JOBS:
     EDGEMATCH_REQUEST_TIME_LIMIT:
+    EDGEMATCH_TEAM_CALLBACK_SECRETS:
+    EDGEMATCH_TEAM_CALLBACK_URLS:
     EDGEMATCH_TEAM_KEYS:
     EDGEMATCH_TIME_LIMIT:
     EDGEMATCH_TIME_LIMIT_CEILING:
+  volumes: ["postgres-socket:/run/postgresql:ro", "redis-socket:/run/redis:ro"]
   depends_on:
     migrate:
       condition: service_completed_successfully
@@ -81,16 +85,19 @@ services:
         condition: service_healthy
     restart: "no"
 
+  # Any user of this machine can reach a container's network, so these two have none: only their sockets.
   postgres:
     image: ${POSTGRES_IMAGE:-postgres:17-trixie}
+    network_mode: none
     environment:
       POSTGRES_USER: edgematch
       POSTGRES_DB: edgematch
-      # Read only when the volume is new. It goes into a URL above, so keep to letters and digits.
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-edgematch}
+      # The image insists on a password for a new volume. It opens nothing, as every login over TCP is rejected.
+      POSTGRES_PASSWORD: unused
+      POSTGRES_HOST_AUTH_METHOD: reject
       # Said outright, because the image's default moves off this volume from version 18 on.
       PGDATA: /var/lib/postgresql/data
-    volumes: ["postgres:/var/lib/postgresql/data"]
+    volumes: ["postgres:/var/lib/postgresql/data", "postgres-socket:/var/run/postgresql"]
     shm_size: 256mb
     healthcheck:
       # Over TCP: while the image sets up a new database, a passing server answers on the socket.
@@ -102,12 +109,17 @@ services:
 
   redis:
     image: ${REDIS_IMAGE:-redis:8-trixie}
+    network_mode: none
     # Nothing is saved: the API sends lost messages again from what the database holds.
-    command: [redis-server, --save, "", --appendonly, "no"]
+    command: redis-server --save "" --appendonly no --port 0 --unixsocket /data/redis.sock --unixsocketperm 666
+    # The image gives this folder to its own user.
+    volumes: ["redis-socket:/data"]
     healthcheck:
-      test: redis-cli ping | grep PONG
+      test: redis-cli -s /data/redis.sock ping | grep PONG
       interval: 2s
     restart: unless-stopped
 
 volumes:
   postgres:
+  postgres-socket:
+  redis-socket:

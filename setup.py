@@ -20,4 +20,8 @@ for extension in extensions:
 # The migrations lie outside both folders, where a search for packages would not give them their names.
 migrations = [f"edgematch_service.{name}" for name in find_packages(include=["migrations*"])]
 
-setup(packages=[*find_packages("core"), *find_packages("services"), *migrations], ext_modules=extensions)
+setup(
+    packages=[*find_packages("core"), *find_packages("services"), *migrations],
+    ext_modules=extensions,
+    options={"build_ext": {"parallel": True}},
+)

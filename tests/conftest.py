@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.harness")
 
-from tests.harness.servers import any_servers, new_database  # noqa: E402
+from tests.harness.servers import any_servers, new_database, own_share  # noqa: E402
 from tests.harness.service import Service  # noqa: E402
 
 settings.register_profile(
@@ -15,8 +15,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 DEPLOYMENTS = ("embedded", "distributed")
-# Services that run at the same time must not take each other's messages. Number 0 is the shared service's.
-_REDIS_DATABASES = cycle(range(1, 16))
+# Services that run at the same time must not take each other's messages.
+_SHARED_REDIS_DATABASE, *_OTHERS = own_share(range(16))
+_REDIS_DATABASES = cycle(_OTHERS)
 
 
 @pytest.fixture(scope="session")
@@ -25,12 +26,14 @@ def servers():
         yield urls
 
 
+def _redis_url(servers, database):
+    return f"redis://{servers[1].partition('://')[2].partition('/')[0]}/{database}"
+
+
 @contextmanager
 def _own_stores(servers, redis_database):
-    postgres_url, redis_url = servers
-    host = redis_url.partition("://")[2].partition("/")[0]
-    with new_database(postgres_url) as url:
-        yield {"database_url": url, "broker_url": f"redis://{host}/{redis_database}"}
+    with new_database(servers[0]) as url:
+        yield {"database_url": url, "broker_url": _redis_url(servers, redis_database)}
 
 
 @pytest.fixture(scope="session")
@@ -42,7 +45,10 @@ def embedded(tmp_path_factory):
 @pytest.fixture(scope="session")
 def distributed(tmp_path_factory, servers):
     folder = tmp_path_factory.mktemp("distributed")
-    with _own_stores(servers, 0) as stores, closing(Service(folder, **stores)) as service:
+    with (
+        _own_stores(servers, _SHARED_REDIS_DATABASE) as stores,
+        closing(Service(folder, **stores)) as service,
+    ):
         service.start().add_worker()
         yield service
 
@@ -61,6 +67,12 @@ def stores(request):
     else:
         with _own_stores(request.getfixturevalue("servers"), next(_REDIS_DATABASES)) as settings:
             yield settings
+
+
+@pytest.fixture
+def unread_broker_url(servers):
+    """No worker reads it, so a service that is given it leaves its jobs waiting."""
+    return _redis_url(servers, next(_REDIS_DATABASES))
 
 
 @pytest.fixture

@@ -16,7 +16,41 @@ from tests.harness.puzzles import ROOT, SAMPLE_IN
 from tests.harness.servers import missing
 from tests.harness.service import environment
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+# What each example without a shown output prints, by a line of it. The files that it writes come last.
+PRINTS = {
+    "edgematch fix examples/mistyped.txt  ": [
+        *("?  ? ?  b  6 G  ?  ? ?", "piece 3, left: y -> Y", "8 of 9 pieces fit", "1 KL CR KL PR"),
+        "solved.png: \x89PNG",
+    ],
+    "edgematch.analyse(problem.puzzle)": [],
+    'client.wait(batch["id"])': ["{'solved': 2, 'unsolvable': 1, 'unknown': 0}\n1 2 505.375\n"],
+    "except RefusedError": ["422 owls piece 1 needs 4 labels"],
+    "--all --distinct": [
+        *("PR 6 BR BL 2 CL CR 7 BL", "2:\nNo Solution", "?  ? ?  W  2 g", "?  ? ?  W  2 g", "1:", "1:"),
+        *('"name": "framed", "outcome": "solved"', "three.svg: <svg"),
+    ],
+    "| edgematch solve --hint 1": [
+        "1:\n",
+        '{"problem": {"name": "photo"',
+        '"corners"',
+        "solved.png: \x89PNG",
+    ],
+    "| edgematch check": ["accepted: 3 problems\n"],
+    "> contest.in": ["1:\n", " 20 ", "contest.in: 1\n1 KL CR KL PR"],
+    "--problem 1 > cards.svg": ["cards.svg: <svg", "Problem 1"],
+    "edgematch.find_fixes(strip)": ["Fix(piece=", "1\n1 ", "\n3\n1 ", "\n0\n"],
+    "v1/solve?fixed=": [
+        '"solution_count":4,"distinct_count":2',
+        "W  2 g",
+        '"cards":[',
+        '"index":2,"name":"3"',
+    ],
+    "> chosen.csv": ["cards.svg: <svg", "chosen.csv: id,batch_id,", ",solved,true,,1,1,"],
+    "format=csv&unique=true": ["fingerprint,difficulty\n", ",solved,true,,2,2,", ",505.375\n"],
+}
 
 
 def blocks(*languages):
@@ -48,6 +82,14 @@ def test_an_example_runs_and_prints_what_it_shows(embedded, tmp_path, language, 
         encoding="utf-8",
     )
     assert run.returncode == 0, run.stdout
+    if language != "console":
+        (fragments,) = [fragments for line, fragments in PRINTS.items() if line in code]
+        assert fragments or "assert " in code
+        files = sorted(path for path in tmp_path.iterdir() if path.is_file())
+        rest = run.stdout + "".join(f"{path.name}: {path.read_text('latin-1')}" for path in files)
+        for fragment in fragments:
+            assert fragment in rest, (fragment, rest[:3000])
+            rest = rest.partition(fragment)[2]
     pattern = ".*".join(map(re.escape, re.split(r"(?m)^ *\.\.\.\n", shown)))
     printed = run.stdout.replace(f"edgematch: {SLOW_SOLVER_WARNING}\n", "")
     assert re.match(pattern, re.sub(r"(?m) +$", "", printed), re.DOTALL), run.stdout

@@ -71,7 +71,8 @@ def sdist(source):
 def compiled(sdist, tmp_path_factory):
     if SOLVER != "compiled":
         missing("needs a C compiler")
-    return Installation(tmp_path_factory.mktemp("compiled"), sdist)
+    # Optimising takes most of the time of a build, and shows nothing about what is shipped.
+    return Installation(tmp_path_factory.mktemp("compiled"), sdist, CFLAGS="-O0")
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """`make run` in a new checkout, on Pythons that lack something."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -54,7 +55,22 @@ def test_without_headers_it_says_so_and_serves_with_the_slow_solver(
         variables = f"PYTHON={python_without_headers}", f"PORT={service.port}"
         make = service.spawn("make", "--directory", checkout, "run", *variables)
         eventually(lambda: service.url in make.log or make.popen.poll() is not None, seconds=600)
-        assert "Installing edgematch and its photo dependencies into .venv" in make.log
+        assert "Installing the photo dependencies into .venv" in make.log
         assert "Install Python's headers" in make.log
         assert service.get("/readyz")["solver"] == "python"
         assert service.client.post("/v1/solve", content=SAMPLE_IN).content == SAMPLE_OUT
+
+
+def test_further_extras_compile_nothing(checkout):
+    (checkout / ".venv/bin").mkdir(parents=True)
+    for stamp in ("bin/pip", "built", "with-photo"):
+        (checkout / ".venv" / stamp).touch()
+
+    def builds():
+        command = ["make", "--dry-run", "test-quick", "lint", "test-lowest"]
+        return subprocess.check_output(command, cwd=checkout, text=True).count("--editable")
+
+    assert builds() == 0
+    later = (checkout / ".venv/built").stat().st_mtime + 1
+    os.utime(next(checkout.glob("core/**/*.pyx")), (later, later))
+    assert builds() == 1

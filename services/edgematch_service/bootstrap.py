@@ -10,6 +10,7 @@ from edgematch._engine import SLOW_SOLVER_WARNING, SOLVER
 from edgematch_service.logs import configure_logs
 from edgematch_service.settings import Settings
 from edgematch_service.store import schema
+from edgematch_service.worker.broker_url import check_url
 from edgematch_service.worker.messages import ping
 from edgematch_service.worker.runtime import Runtime, build_runtime
 
@@ -43,6 +44,8 @@ def start(runtime: Runtime) -> None:
     """Migrates the database, and makes sure that the broker answers."""
 
     configure_logs()
+    if runtime.settings.broker_url:
+        check_url(runtime.settings.broker_url)
     schema.migrate(runtime.database)
     ping(runtime.celery)
     if SOLVER != "compiled":

@@ -29,3 +29,7 @@ class KeyReusedError(ServiceError):
 
 class QueueFullError(ServiceError):
     pass
+
+
+class OutOfRoomError(ServiceError):
+    """A team's solutions fill its budget."""

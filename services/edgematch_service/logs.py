@@ -22,6 +22,4 @@ def configure_logs() -> None:
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=stamps))
     # Libraries speak only when something is wrong.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    # Kombu warns of unchecked TLS at every connection; the service says so once, with the remedy.
-    logging.getLogger("kombu.connection").addFilter(lambda entry: "insecure SSL" not in str(entry.msg))
     logging.getLogger("edgematch_service").setLevel(logging.INFO)

@@ -2,9 +2,10 @@
 
 import re
 from base64 import b64decode
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, PositiveInt, ValidationError, field_validator, model_validator
@@ -15,6 +16,8 @@ from edgematch_service.errors import SettingError
 from edgematch_service.receivers import Receiver, receiver_of
 
 _PREFIX = "EDGEMATCH_"
+# The least that Standard Webhooks allows.
+_LEAST_SECRET_BYTES = 24
 
 
 def _entries(text: str) -> list[str]:
@@ -24,36 +27,46 @@ def _entries(text: str) -> list[str]:
     return entries
 
 
-def _split(value: object) -> object:
-    return _entries(value) if isinstance(value, str) else value
+def _each(parse: Callable[[str], object]) -> BeforeValidator:
+    """Reads a list with commas. A fault names its entry by number, since the text may hold secrets."""
+
+    def parse_all(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        parsed = []
+        for number, entry in enumerate(_entries(value), 1):
+            try:
+                parsed.append(parse(entry))
+            except ValueError as error:
+                raise ValueError(f"entry {number} {error}") from None
+        return parsed
+
+    return BeforeValidator(parse_all)
 
 
-def _team_keys(value: object) -> object:
-    """A fault names its entry by number, since the text holds keys."""
-    if not isinstance(value, str):
-        return value
-    teams: dict[str, str] = {}
-    for number, entry in enumerate(_entries(value), 1):
-        team, _, key = map(str.strip, entry.partition(":"))
-        if not (team.isprintable() and 0 < len(team) <= 64 and re.fullmatch(r"[^\s;]+", key)):
-            raise ValueError(f"entry {number} is not TEAM:KEY; write them as red:KEY1,blue:KEY2")
-        if teams.setdefault(key, team) != team:
-            raise ValueError(f"the key of entry {number} is in two teams")
-    return [(team, key) for key, team in teams.items()]
+def _of_team(entry: str, what: str) -> tuple[str, str]:
+    team, _, value = map(str.strip, entry.partition(":"))
+    if not (team.isprintable() and 0 < len(team) <= 64 and value) or value.startswith("//"):
+        raise ValueError(f"is not TEAM:{what}; write them as red:{what}1,blue:{what}2")
+    return team, value
 
 
-def _receivers(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    receivers = []
-    for number, entry in enumerate(_entries(value), 1):
-        try:
-            receivers.append(receiver_of(entry))
-        except ValueError as error:
-            raise ValueError(f"entry {number} {error}") from None
-        if receivers[-1].query:
-            raise ValueError(f"entry {number} may not have a query")
-    return receivers
+def _team_key(entry: str) -> tuple[str, str]:
+    team, key = _of_team(entry, "KEY")
+    if re.search(r"[\s;]", key):
+        raise ValueError("is not TEAM:KEY; a key has no space or semicolon, and commas go between entries")
+    return team, key
+
+
+def _receiver(entry: str) -> Receiver:
+    if (receiver := receiver_of(entry)).query:
+        raise ValueError("may not have a query")
+    return receiver
+
+
+def _team_receiver(entry: str) -> tuple[str, Receiver]:
+    team, url = _of_team(entry, "URL")
+    return team, _receiver(url)
 
 
 def _secret(value: object) -> object:
@@ -61,18 +74,39 @@ def _secret(value: object) -> object:
         return value
     prefix, _, encoded = value.strip().partition("_")
     with suppress(ValueError):
-        if prefix == "whsec" and (secret := b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)):
+        secret = b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+        if prefix == "whsec" and len(secret) >= _LEAST_SECRET_BYTES:
             return secret
-    raise ValueError("must be whsec_ and then Base64, such as `openssl rand -base64 32` prints")
+    raise ValueError(
+        f"must be whsec_ and then at least {_LEAST_SECRET_BYTES} bytes in Base64, "
+        "such as `openssl rand -base64 32` prints"
+    )
+
+
+def _team_secret(entry: str) -> tuple[str, object]:
+    team, secret = _of_team(entry, "SECRET")
+    return team, _secret(secret)
 
 
 def _default_database_url() -> str:
     return f"sqlite:///{user_data_path('edgematch', appauthor=False) / 'edgematch.db'}"
 
 
-CommaList = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
-TeamKeys = Annotated[tuple[tuple[str, str], ...], NoDecode, BeforeValidator(_team_keys)]
-Receivers = Annotated[tuple[Receiver, ...], NoDecode, BeforeValidator(_receivers)]
+class Callbacks(NamedTuple):
+    """Where the callbacks of some keys may go, and what signs them."""
+
+    entries: tuple[Receiver, ...]
+    secret: bytes | None
+    setting: str
+    """What a message calls the entries."""
+
+
+CommaList = Annotated[tuple[str, ...], NoDecode, _each(str)]
+TeamKeys = Annotated[tuple[tuple[str, str], ...], NoDecode, _each(_team_key)]
+Receivers = Annotated[tuple[Receiver, ...], NoDecode, _each(_receiver)]
+TeamReceivers = Annotated[tuple[tuple[str, Receiver], ...], NoDecode, _each(_team_receiver)]
+TeamSecrets = Annotated[tuple[tuple[str, bytes], ...], NoDecode, _each(_team_secret)]
+Budget = Annotated[int, Field(gt=0, lt=2**62)]
 Seconds = Annotated[float, Field(gt=0, le=10**6)]
 SolutionLimit = Annotated[int, Field(gt=0, lt=2**31)]
 
@@ -92,6 +126,8 @@ class Settings(BaseSettings):
     allowed_hosts: CommaList = ()
     callback_urls: Receivers = Field(default=(), repr=False)
     callback_secret: Annotated[bytes | None, BeforeValidator(_secret)] = Field(default=None, repr=False)
+    team_callback_urls: TeamReceivers = Field(default=(), repr=False)
+    team_callback_secrets: TeamSecrets = Field(default=(), repr=False)
 
     max_body_bytes: PositiveInt = 64 * 2**20
     max_problems: PositiveInt = 200_000
@@ -102,7 +138,8 @@ class Settings(BaseSettings):
     time_limit_ceiling: Seconds = 3600
     max_solutions: SolutionLimit = limits.DEFAULT_MAX_SOLUTIONS
     max_solutions_ceiling: SolutionLimit = 10_000_000
-    max_batch_bytes: int | None = Field(default=None, gt=0, lt=2**62)
+    max_batch_bytes: Budget = 2**30
+    max_team_bytes: Budget = 20 * 2**30
     max_waiting_jobs: PositiveInt = 5_000_000
     request_time_limit: Seconds = 10
 
@@ -114,11 +151,34 @@ class Settings(BaseSettings):
     def has_keys(self) -> bool:
         return bool(self.api_keys or self.team_keys)
 
+    def callbacks_of(self, team: str) -> Callbacks:
+        if not team:
+            return Callbacks(self.callback_urls, self.callback_secret, f"{_PREFIX}CALLBACK_URLS")
+        entries = tuple(entry for owner, entry in self.team_callback_urls if owner == team)
+        secret = dict(self.team_callback_secrets).get(team)
+        return Callbacks(entries, secret, f"this team in {_PREFIX}TEAM_CALLBACK_URLS")
+
+    @field_validator("team_keys")
+    @classmethod
+    def _no_key_is_shared(cls, entries: TeamKeys) -> TeamKeys:
+        teams: dict[str, str] = {}
+        for number, (team, key) in enumerate(entries, 1):
+            if teams.setdefault(key, team) != team:
+                raise ValueError(f"the key of entry {number} is in two teams")
+        return entries
+
+    @field_validator("team_callback_secrets")
+    @classmethod
+    def _one_secret_for_each(cls, entries: TeamSecrets) -> TeamSecrets:
+        if len(dict(entries)) < len(entries):
+            raise ValueError("a team has two secrets")
+        return entries
+
     @field_validator("broker_url")
     @classmethod
     def _is_redis(cls, url: str | None) -> str | None:
-        if url is not None and not url.startswith(("redis://", "rediss://")):
-            raise ValueError("must start with redis:// or rediss://")
+        if url is not None and not url.startswith(("redis://", "rediss://", "redis+socket://")):
+            raise ValueError("must start with redis://, rediss:// or redis+socket://")
         return url
 
     @model_validator(mode="after")
@@ -135,6 +195,12 @@ class Settings(BaseSettings):
             raise ValueError(f"a key is in both {_PREFIX}API_KEYS and {_PREFIX}TEAM_KEYS")
         if self.callback_urls and not self.callback_secret:
             raise ValueError(f"{_PREFIX}CALLBACK_URLS needs {_PREFIX}CALLBACK_SECRET, to sign callbacks with")
+        for team, _ in self.team_callback_urls:
+            if not self.callbacks_of(team).secret:
+                raise ValueError(
+                    f"{_PREFIX}TEAM_CALLBACK_URLS names the team {team!r}, "
+                    f"which has no secret in {_PREFIX}TEAM_CALLBACK_SECRETS"
+                )
         return self
 
 

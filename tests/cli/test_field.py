@@ -36,7 +36,8 @@ def test_solve_names_another_order_but_does_not_take_it(edgematch, format):
     command = ["solve", FIELD / "tetravex-words.txt", "--no-rotate", "--format", format]
     ran = edgematch(*command)
     assert ORDER_NOTE in ran.err
-    assert "No Solution" in ran.out or '"unsolvable"' in ran.out or ran.status == 1
+    answer = {"judge": "1:\nNo Solution\n", "json": '"outcome": "unsolvable"', "svg": "no solution to draw"}
+    assert (ran.status, answer[format] in ran.out + ran.err) == (int(format == "svg"), True)
     assert "sides=" not in edgematch(*command, "--sides", "TRBL").err
 
 

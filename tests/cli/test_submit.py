@@ -11,6 +11,7 @@ import pytest
 from edgematch import read, to_input
 from tests.harness.proxy import unsteady_proxy
 from tests.harness.puzzles import ROOT, SAMPLE_IN, SAMPLE_OUT, endless, with_first_id
+from tests.harness.receiver import Receiver
 from tests.harness.servers import eventually
 from tests.harness.service import Service
 
@@ -159,9 +160,27 @@ def test_a_server_that_was_never_reached_is_not_waited_for(edgematch):
 )
 def test_a_proxy_that_cannot_be_used_is_one_line(edgematch, embedded, scheme, status, advice):
     env = {"all_proxy": f"{scheme}://user:secret@127.0.0.1:{embedded.port}", "no_proxy": ""}
-    ran = edgematch("submit", SAMPLE, "--server", embedded.url, env=env)
+    # The proxy is refused before any request is made.
+    ran = edgematch("submit", SAMPLE, "--server", "puzzles.invalid", env=env)
     [line] = ran.err.splitlines()
     assert (ran.status, advice in line, "secret" in line) == (status, True, False)
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "http://127.0.0.1"])
+def test_loopback_never_goes_through_a_proxy(edgematch, embedded, host):
+    with closing(Receiver()) as proxy:
+        env = {"http_proxy": proxy.url, "all_proxy": "socks5://127.0.0.1:9", "no_proxy": ""}
+        ran = edgematch("submit", SAMPLE, "--server", f"{host}:{embedded.port}", env=env)
+    assert (ran.status, ran.out, proxy.posts) == (0, SAMPLE_OUT.decode(), [])
+
+
+@pytest.mark.parametrize("address", ["puzzles.invalid:8000", "puzzles.invalid/prefix"])
+def test_beyond_loopback_no_scheme_means_https(edgematch, address):
+    """The proxy takes no tunnel, but would see a request in plain HTTP."""
+    with closing(Receiver()) as proxy:
+        env = {"http_proxy": proxy.url, "https_proxy": proxy.url, "no_proxy": "", "EDGEMATCH_API_KEY": "key"}
+        ran = edgematch("submit", SAMPLE, "--server", address, "--retry-for", 0.1, env=env)
+    assert (ran.status, f"cannot reach https://{address}" in ran.err, proxy.posts) == (1, True, [])
 
 
 def test_a_bad_address_is_refused(edgematch):

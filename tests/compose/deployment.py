@@ -21,17 +21,22 @@ class Deployment:
         self.port = free_port()
         self.client = httpx2.Client(base_url=f"http://127.0.0.1:{self.port}", timeout=90, trust_env=False)
         self.variables = {}
+        self.is_over_tcp = False
 
-    def docker(self, *arguments):
+    def docker(self, *arguments, input=None):
         env = environment(port=self.port) | self.variables
-        done = subprocess.run(["docker", *arguments], env=env, capture_output=True, text=True, timeout=900)
+        done = subprocess.run(
+            ["docker", *arguments], input=input, env=env, capture_output=True, text=True, timeout=900
+        )
         assert done.returncode == 0, f"docker {' '.join(arguments)}\n{done.stdout}{done.stderr}"
         return done.stdout
 
-    def compose(self, *arguments):
+    def compose(self, *arguments, input=None):
         # The user's own .env could point the test at a real database.
         options = ["--file", str(COMPOSE_FILE), "--project-name", self.project, "--env-file", os.devnull]
-        return self.docker("compose", *options, *arguments)
+        if self.is_over_tcp:
+            options += ["--file", str(Path(__file__).with_name("over-tcp.yml"))]
+        return self.docker("compose", *options, *arguments, input=input)
 
     def up(self, *, workers):
         """Returns once every health check passes."""

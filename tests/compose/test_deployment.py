@@ -7,6 +7,7 @@ import pytest
 import edgematch
 from tests.compose.deployment import Deployment
 from tests.harness.puzzles import ROOT, SAMPLE_IN, SAMPLE_OUT, endless, grid_of, planted
+from tests.harness.released import dump_of
 from tests.harness.servers import eventually
 
 pytestmark = pytest.mark.compose
@@ -30,7 +31,7 @@ def built():
 
 @pytest.fixture
 def deployment(built):
-    built.variables = {}
+    built.variables, built.is_over_tcp = {}, False
     yield built
     built.down("--volumes", "--timeout=1")
 
@@ -59,6 +60,7 @@ def test_a_batch_outlives_a_killed_worker_a_cut_network_a_redis_restart_and_down
         # With one slot for each queue, two slow jobs can only run on two workers.
         "WORKER_OPTIONS": "--concurrency 1",
     }
+    deployment.is_over_tcp = True
     deployment.up(workers=2)
     killed, cut_off = deployment.containers("worker")
     problems = two_endless_problems_then_small_ones()
@@ -108,6 +110,11 @@ def test_with_no_settings_it_solves_for_this_machine_only_and_a_key_then_closes_
     containers = [deployment.inspect(container) for container in deployment.containers()]
     published = [ports for container in containers if (ports := container["HostConfig"]["PortBindings"])]
     assert published == [{"8000/tcp": [{"HostIp": "127.0.0.1", "HostPort": str(deployment.port)}]}]
+    for server in deployment.containers("postgres", "redis"):
+        assert list(deployment.inspect(server)["NetworkSettings"]["Networks"]) == ["none"]
+    deployment.compose("kill", "postgres", "redis")
+    deployment.up(workers=1)
+    assert deployment.client.post("/v1/solve", content=SAMPLE_IN).content == SAMPLE_OUT
     assert deployment.client.get("/v1/batches", headers={"Host": "elsewhere.example"}).status_code == 403
     assert deployment.compose("exec", "-T", "api", "id", "-un") == "edgematch\n"
     assert "compiled" in deployment.compose("exec", "-T", "worker", "edgematch", "--version")
@@ -116,4 +123,20 @@ def test_with_no_settings_it_solves_for_this_machine_only_and_a_key_then_closes_
     deployment.up(workers=1)
     assert deployment.client.get("/v1/batches").status_code == 401
     with_key = {"Authorization": "Bearer sesame", "Host": "elsewhere.example"}
-    assert len(deployment.client.get("/v1/batches", headers=with_key).json()["items"]) == 1
+    assert len(deployment.client.get("/v1/batches", headers=with_key).json()["items"]) == 2
+
+
+def test_a_volume_of_the_last_release_opens(deployment):
+    dump, recorded = dump_of("postgresql", "0003")
+    deployment.is_over_tcp = True
+    deployment.compose("up", "--wait", "postgres")
+    deployment.compose(
+        "exec", "-T", "postgres", "psql", "-U", "edgematch", "-v", "ON_ERROR_STOP=1", input=dump
+    )
+    deployment.down()
+
+    deployment.is_over_tcp = False
+    deployment.up(workers=1)
+    batches = recorded["batches"]
+    assert deployment.get(f"{batches['red sample']}/results", format="judge").content == SAMPLE_OUT
+    assert deployment.get(batches["red unfinished"], wait=60).json()["state"] == "done"

@@ -102,8 +102,11 @@ def test_a_full_disk_is_a_503_and_what_was_stored_stays_whole(small_disk, start_
     refusal = service.client.post("/v1/batches", content=judge_input(20_000, seed=3))
     assert (refusal.status_code, "disk is full" in refusal.json()["detail"]) == (503, True)
     assert service.client.get(f"{finished}/results?format=judge").content == SAMPLE_OUT
+    ready = service.client.get("/readyz")
+    assert (ready.status_code, "No space left" in ready.json()["detail"]) == (503, True)
 
     (small_disk / "ballast").unlink()
     assert_answers_are_the_solvers(service, batch, PROBLEMS)
     assert len(service.get("/v1/batches")["items"]) == 2
+    assert service.client.get("/readyz").status_code == 200
     assert service.sql("PRAGMA integrity_check") == [("ok",)]

@@ -30,6 +30,10 @@ _BREACHES = {
     "a job with neither": """batches b WHERE total <>
         (SELECT count(*) FROM jobs WHERE batch_number = b.number)
         + (SELECT coalesce(sum(stop - start), 0) FROM tasks WHERE batch_number = b.number)""",
+    "a team that miscounts its bytes": f"""(SELECT team FROM (
+            SELECT team, {_FOUND} * 2 * p.rows * p.cols AS bytes FROM puzzles p
+            UNION ALL SELECT team, -stored_bytes FROM budgets
+        ) AS charges GROUP BY team HAVING sum(bytes) <> 0) AS teams""",
     "a batch that miscounts its jobs": """batches b WHERE solved + unsolvable + unknown + failed <>
         (SELECT count(*) FROM jobs WHERE batch_number = b.number)""",
 }

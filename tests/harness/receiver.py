@@ -21,9 +21,14 @@ class Receiver(ThreadingHTTPServer):
 
     request_queue_size = 200
 
-    def __init__(self, script=None, location=None):
+    def __init__(self, script=None, headers=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.script, self.location, self.posts, self.closing = script or {}, location, [], threading.Event()
+        self.script, self.headers, self.posts, self.closing = (
+            script or {},
+            headers or {},
+            [],
+            threading.Event(),
+        )
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
@@ -44,8 +49,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         with suppress(OSError):
             self.send_response(status)
-            if self.server.location:
-                self.send_header("Location", self.server.location)
+            for name, value in self.server.headers.items():
+                self.send_header(name, value)
             self.end_headers()
 
     def do_GET(self):

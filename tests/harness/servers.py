@@ -1,13 +1,15 @@
 """Real PostgreSQL and Redis servers: from the environment, else in containers, else from binaries."""
 
 import os
+import random
 import shutil
 import signal
 import socket
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import cycle
 from pathlib import Path
 from uuid import uuid4
 
@@ -46,9 +48,20 @@ def eventually(probe, seconds=60):
     return value
 
 
+def own_share(numbers):
+    """Those that no other process of a parallel run is given."""
+    count, worker = (os.environ.get(f"PYTEST_XDIST_WORKER{name}") for name in ("_COUNT", ""))
+    return numbers[int(worker.removeprefix("gw")) :: int(count)] if worker else numbers
+
+
+# Below those that the system hands out, so none is taken between the probe and its use.
+_PORTS = cycle(random.SystemRandom().sample(own_share(range(20_000, 32_000)), 500))
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port := next(_PORTS))):
+            return port
 
 
 class LocalRedis:
@@ -78,9 +91,8 @@ class LocalRedis:
             self.process.send_signal(signal.SIGCONT)
 
     def _answers(self):
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", self.port)):
-                return False
+        if not _listens(self.port):
+            return False
         with redis.Redis.from_url(self.url) as client:
             return client.ping()
 
@@ -139,6 +151,34 @@ class LocalPostgres:
         if (self._folder / "data/postmaster.pid").exists():
             self.stop()
         shutil.rmtree(self._folder)
+
+
+@contextmanager
+def pgbouncer(database_url):
+    """The URL of a PgBouncer in transaction mode, all of whose clients share one session at a time."""
+    if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")):
+        missing("needs PgBouncer: install pgbouncer")
+    url, port = make_url(database_url), free_port()
+    with tempfile.TemporaryDirectory() as name:
+        (folder := Path(name)).chmod(0o755)
+        (folder / "users").write_text(f'"{url.username}" "{url.password or ""}"\n')
+        (folder / "ini").write_text(
+            f"[databases]\n* = host={url.host} port={url.port or 5432}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = trust\nauth_file = {folder}/users\npool_mode = transaction\ndefault_pool_size = 1\n"
+        )
+        user = "nobody" if os.geteuid() == 0 else None
+        with subprocess.Popen([program, "--quiet", folder / "ini"], user=user) as process:
+            try:
+                eventually(lambda: _listens(port))
+                yield url.set(host="127.0.0.1", port=port).render_as_string(hide_password=False)
+            finally:
+                process.kill()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager

@@ -17,6 +17,11 @@ from tests.harness.servers import eventually, free_port
 EDGEMATCH = (sys.executable, "-m", "edgematch_service")
 
 
+def edgematch_after(statements):
+    """The command, in a Python that first runs these statements."""
+    return sys.executable, "-c", f"{statements}\nfrom edgematch_service.cli import main\nmain()"
+
+
 def environment(**settings):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("EDGEMATCH_")}
     return inherited | {f"EDGEMATCH_{name.upper()}": str(value) for name, value in settings.items()}
@@ -112,6 +117,13 @@ class Service:
 
     def sql(self, query):
         return self.database.read(lambda connection: connection.execute(text(query)).all())
+
+    def change(self, statement):
+        self.database.write(lambda connection: connection.execute(text(statement)))
+
+    def use(self, key):
+        self.client.headers["Authorization"] = f"Bearer {key}"
+        return self
 
     def get(self, path, **params):
         response = self.client.get(path, params=params)

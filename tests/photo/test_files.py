@@ -61,10 +61,27 @@ def webp_header(width, height):
     return data[:24] + (width - 1).to_bytes(3, "little") + (height - 1).to_bytes(3, "little") + data[30:]
 
 
-def jpeg_header(width, height):
-    data = saved(small(), "JPEG")
-    at = data.index(b"\xff\xc0") + 5
+def animation_header(width, height):
+    data = saved(small(), "PNG", save_all=True, append_images=[small().rotate(180)], disposal=1)
+    return png_header(width, height)[:33] + data[33:]
+
+
+def jpeg_header(width, height, **options):
+    data = saved(small(), "JPEG", **options)
+    at = data.index(b"\xff\xc2" if options.get("progressive") else b"\xff\xc0") + 5
     return data[:at] + struct.pack(">HH", height, width) + data[at + 4 :]
+
+
+def in_several_scans(jpeg):
+    """Its first scan names only the first of three components."""
+    at = jpeg.index(b"\xff\xda\0\x0c\x03")
+    return jpeg[:at] + b"\xff\xda\0\x08\x01" + jpeg[at + 5 : at + 7] + jpeg[at + 11 :]
+
+
+def heic_header(width, height, **options):
+    data = saved(small().resize((320, 256)), "HEIF", **options)
+    at = data.index(b"ispe") + 8
+    return data[:at] + struct.pack(">II", width, height) + data[at + 8 :]
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -113,6 +130,20 @@ def test_what_is_transparent_is_white():
     assert_shows(saved(Image.new("RGBA", (300, 200)), "PNG"), Image.new("RGB", (300, 200), "white"))
 
 
+@pytest.mark.parametrize("size", [(5712, 4284), (8064, 6048), (8160, 6144)])
+def test_a_phones_heic_is_not_too_large(size):
+    with pytest.raises(edgematch.InputError, match="damaged"):
+        open_photo(heic_header(*size)[:-100])
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P"])
+def test_a_picture_that_is_reduced_in_bands_is_the_same_picture(mode):
+    image = small().convert(mode, dither=Image.Dither.NONE)
+    found = open_photo(saved(image.resize((3003, 2502), Image.Resampling.NEAREST), "PNG", compress_level=1))
+    expected = image.convert("RGB").resize((1400, 1166), Image.Resampling.NEAREST)
+    assert np.abs(found.rgb.astype(int) - expected).mean() < 2
+
+
 def test_a_jpeg_of_200_megapixels_is_read():
     size = np.array([16_320, 12_240])
     cards = shot().image.convert("L").resize((14_688, 12_240), Image.Resampling.NEAREST)
@@ -126,8 +157,16 @@ def test_a_jpeg_of_200_megapixels_is_read():
     ("data", "message"),
     [
         (lambda: png_header(10_000, 7_001), "10,000 by 7,001 pixels, and a PNG may have 70 megapixels"),
+        (lambda: webp_header(8360, 8360), "8,360 by 8,360 pixels, and a WebP may have 19 megapixels"),
+        (lambda: saved(Image.new("RGB", (4600, 4600)), "WEBP", lossless=True), "a WebP may have 19"),
+        (lambda: animation_header(30_000, 30_000), "an animated PNG may have 19 megapixels"),
+        (lambda: jpeg_header(16_320, 12_240, progressive=True), "a progressive JPEG may have 99 megapixels"),
+        (lambda: jpeg_header(8000, 7000, progressive=True, subsampling=0), "JPEG may have 52 megapixels"),
+        (lambda: in_several_scans(jpeg_header(16_320, 12_240)), "JPEG may have 99 megapixels"),
+        (lambda: heic_header(8192, 8192), "this HEIC may have 54 megapixels"),
+        (lambda: heic_header(8064, 6048, chroma=444), "this HEIC may have 32 megapixels"),
         (lambda: png_header(2**31 - 1, 2**31 - 1), "a PNG may have 70 megapixels"),
-        (lambda: webp_header(60_000, 60_000), "70 megapixels"),
+        (lambda: webp_header(60_000, 60_000), "WebP .* send a smaller copy|WebP may have 19"),
         (lambda: jpeg_header(20_000, 12_000), "20,000 by 12,000 pixels, and a JPEG may have 200 megapixels"),
     ],
 )

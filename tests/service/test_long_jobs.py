@@ -122,8 +122,8 @@ def test_progress_goes_on_from_a_job_that_needed_no_long_search(service):
     assert all(further["progress"][key] >= first["progress"][key] for key in ("fraction", "seconds"))
 
 
-def test_a_puzzle_can_be_read_while_its_job_waits(servers, start_service):
-    service = start_service(workers=0, broker_url=servers[1].rpartition("/")[0] + "/15")
+def test_a_puzzle_can_be_read_while_its_job_waits(unread_broker_url, start_service):
+    service = start_service(workers=0, broker_url=unread_broker_url)
     for job in service.pages(f"{service.submit(SAMPLE_IN)}/jobs"):
         puzzle = service.get(f"/v1/puzzles/{job['puzzle_id']}")
         assert (job["progress"], puzzle["outcome"], len(puzzle["puzzle"]["pieces"])) == (None, None, 9)

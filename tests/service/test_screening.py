@@ -163,6 +163,15 @@ def test_a_csv_has_the_scalar_keys_and_no_formula(service):
     assert (rows[0]["complete"], rows[0]["stopped_by"], rows[0]["index"]) == ("true", "", "0")
 
 
+def test_no_cell_is_a_formula_where_semicolons_separate(embedded):
+    names = ["a;=1+1;", "a; @b;-c", 'a;"+1",b', "a;b=c"]
+    problems = [{"name": name, "pieces": [[1, 2, 3, 4]]} for name in names]
+    text = embedded.client.post("/v1/solve?format=csv", json=problems).text
+    cells = [cell for row in csv.reader(io.StringIO(text), delimiter=";") for cell in row]
+    assert [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@"))] == []
+    assert [row["name"] for row in table(text)] == ["a;'=1+1;", "a;' @b;'-c", 'a;\'"+1",b', "a;b=c"]
+
+
 def test_a_batch_is_found_by_its_exact_name(service):
     name = f"50% '猫' {random.random()}"
     batches = [service.submit(SAMPLE_IN, name=each) for each in (name, name + "!", name)]

@@ -1,10 +1,12 @@
 """From a photograph to the solved board, and what the browser keeps of it."""
 
+import base64
 import io
 
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
+from PIL.ExifTags import GPS, IFD
 from pillow_heif import register_heif_opener
 from playwright.sync_api import expect
 
@@ -28,6 +30,10 @@ from tests.harness.photos import saved
 from tests.harness.puzzles import named
 
 EXIF_ORIENTATION = 0x0112
+AS_DATA_URL = """() => new Promise(resolve => {
+    Object.assign(new FileReader(), { onload: event => resolve(event.target.result) }).readAsDataURL(sent);
+})"""
+TINY = saved(Image.new("RGB", (9, 9)), "PNG")
 
 
 def cut_cards(page):
@@ -46,7 +52,7 @@ def test_a_newcomer_takes_a_photo_and_sees_their_own_cards_solved(page, screen):
     assert camera.get_attribute("capture") == "environment"
     expect(page.get_by_text("Reading the cards…")).to_be_visible()
     expect_reading(page)
-    assert sent.value.header_value("content-length") == str(len(shot().data))
+    assert sent.value.header_value("content-type") == "image/jpeg"
     expect(page.get_by_text("does not store it")).to_be_visible()
     assert None not in cut_cards(page)
     expect(page.get_by_role("region", name="Edges").locator(".own-edge")).to_have_count(36)
@@ -71,12 +77,32 @@ def test_a_large_photograph_that_the_phone_stored_sideways_is_cut_as_it_is_seen(
     assert is_solved(own_board(page))
 
 
+def test_only_the_reduced_copy_is_sent_and_so_xmp_cannot_turn_the_cuts(page):
+    exif = Image.Exif()
+    exif.get_ifd(IFD.GPSInfo)[GPS.GPSMapDatum] = "at home"
+    xmp = b'<x:xmpmeta><rdf:Description tiff:Orientation="6"/></x:xmpmeta>'
+    arrive(page)
+    page.evaluate("""() => {
+        const send = fetch;
+        fetch = (url, init) => (url.includes("photos") && (window.sent = init.body), send(url, init));
+    }""")
+    choose(page, saved(shot().image.resize((3600, 3000)), "JPEG", exif=exif, xmp=xmp))
+    expect_reading(page)
+    sent = base64.b64decode(page.evaluate(AS_DATA_URL).partition(",")[2])
+    assert (max(Image.open(io.BytesIO(sent)).size), b"at home" in sent, b"xmp" in sent) == (
+        2000,
+        False,
+        False,
+    )
+    assert None not in cut_cards(page)
+
+
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP"])
 def test_the_page_turns_a_picture_as_the_server_does_in_every_orientation(page, format):
     """The page's decoder is called directly, since two dozen readings would take minutes."""
     shown = """async bytes => {
         const { decoded } = await import("/static/js/photo/canvas.js");
-        return (await decoded(new Blob([new Uint8Array(bytes)]))).canvas;
+        return decoded(new Blob([new Uint8Array(bytes)]));
     }"""
     arrive(page)
     for orientation in range(9):
@@ -136,9 +162,9 @@ def test_a_forgotten_photograph_is_gone_from_the_browser(page, screen):
 
 def test_a_refusal_is_shown_and_the_earlier_photograph_stays(page, screen, embedded, tolerated):
     tolerated.append("422")
-    detail = embedded.client.post("/v1/photos", content=b"not a picture").json()["detail"]
+    detail = embedded.client.post("/v1/photos", content=TINY).json()["detail"]
     return_with_photo(page)
-    choose(page, b"not a picture")
+    choose(page, TINY)
     expect(page.locator("main").get_by_role("alert")).to_be_in_viewport()
     expect(page.locator("main").get_by_role("alert")).to_have_text(detail, ignore_case=True)
     expect_reading(page)
@@ -149,7 +175,8 @@ def test_a_file_that_is_dropped_on_the_view_is_sent(page, tolerated):
     tolerated.append("422")
     arrive(page)
     files = page.evaluate_handle("new DataTransfer()")
-    files.evaluate("transfer => transfer.items.add(new File(['not a picture'], 'cards.jpg'))")
+    add = "(transfer, bytes) => transfer.items.add(new File([new Uint8Array(bytes)], 'cards.png'))"
+    files.evaluate(add, list(TINY))
     with page.expect_response("**/v1/photos") as answer:
         heading(page, "For a good reading").dispatch_event("drop", {"dataTransfer": files})
     assert answer.value.status == 422
@@ -161,7 +188,7 @@ def test_a_picture_that_only_the_server_can_decode_is_explained(page):
     arrive(page)
     choose(page, saved(shot().image, "HEIF"), name="cards.heic")
     alert = page.locator("main").get_by_role("alert")
-    expect(alert).to_contain_text("this browser cannot show it", timeout=READING_TIMEOUT)
+    expect(alert).to_contain_text("This browser cannot show that file", timeout=READING_TIMEOUT)
     expect(button(page, "Take a photo")).to_be_visible()
 
 

@@ -19,6 +19,8 @@ class Batch:
     listings: list[str] = field(default_factory=list)
     own_options: dict[int, OwnOptions] = field(default_factory=dict)
     """By position, for the problems that have any."""
+    has_small_letters: bool = False
+    """Whether it is judge text whose labels had to be put in capitals."""
 
     @classmethod
     def of(cls, problems: Iterable[Problem]) -> Self:
@@ -40,7 +42,8 @@ class Batch:
 
     def __getitem__(self, position: int) -> Problem:
         puzzle = unpack(self.rules[position], self.listings[position])
-        return Problem(self.names[position], puzzle, *self.own_options.get(position, NO_OWN_OPTIONS))
+        own = self.own_options.get(position, NO_OWN_OPTIONS)
+        return Problem(self.names[position], puzzle, *own, _any_case=self.has_small_letters)
 
     def __iter__(self) -> Iterator[Problem]:
         return map(self.__getitem__, range(len(self)))

@@ -5,7 +5,7 @@ Readers, the solver and the store work on the listing, so `Piece` objects are ma
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from edgematch._model.checks import checked_list, checked_text
@@ -84,8 +84,8 @@ class Puzzle(_Packed):
         return hash(pack(self))
 
     def __setstate__(self, state: list[Any]) -> None:
-        """A pickle holds the fields in order. Older ones lack the last."""
-        Puzzle.__init__(self, state[0], **dict(zip(Rules._fields, state[1:], strict=False)))
+        """A pickle holds the fields in order."""
+        Puzzle.__init__(self, state[0], **dict(zip(Rules._fields, state[1:], strict=True)))
 
     # Hidden from type checkers, which would take it to mean that any name is an attribute.
     if not TYPE_CHECKING:
@@ -108,6 +108,8 @@ class Problem:
     time_limit: float | None = None
     max_solutions: int | None = None
     analyse: bool | None = None
+    _any_case: bool = field(default=False, compare=False, repr=False, kw_only=True)
+    """Whether its input wrote the labels in another case, as an answer then may too."""
 
 
 def pack(puzzle: Puzzle) -> tuple[Rules, str]:

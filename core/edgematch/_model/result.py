@@ -54,9 +54,7 @@ class Result:
     @property
     def progress(self) -> Progress | None:
         """How far a stopped search came. It is estimated on demand, as that can cost more than a solution."""
-        # A pickle may be older than the field.
-        estimate: Callable[[], Progress] | None = getattr(self, "_progress", None)
-        return estimate() if estimate else None
+        return self._progress() if self._progress else None
 
     @property
     def complete(self) -> bool:

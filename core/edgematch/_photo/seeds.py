@@ -7,6 +7,7 @@ from edgematch._photo.geometry import UNIT_SQUARE, Array, cross, distinct, ends,
 from edgematch._photo.outlines import along, lab, outline_score, slack
 
 _LINES = 200
+_MOST_QUADS = 20_000
 _STEP = 2
 # As a share of the image's longer side.
 _SMALLEST_CARD = 1 / 16
@@ -57,21 +58,22 @@ def _enclosed(field: Array, points: Array, headings: Array) -> tuple[Array, Arra
     good = (sides > 0.25) & (lengths > _SMALLEST_CARD * max(field.shape))
     good &= crosses[:, :, None] & crosses[:, None] & parallel
 
-    found = [np.empty((0, 4), int)]
+    # Graph paper encloses tens of millions of quads, so only the best so far are held.
+    lines, scores = np.empty((0, 4), int), np.empty(0, sides.dtype)
     for top in range(len(points)):
         left, right = np.nonzero(np.triu(good[top, top:, top:]))
         left, right = left + top, right + top
         closed = good[left, top] & good[right, top] & good[:, left, right].T
         ratio = lengths[left, top] / lengths[top, left, right][:, None]
         pair, bottom = np.nonzero(closed & (ratio > 0.55) & (ratio < 1.8))
-        found.append(np.column_stack([np.full(len(pair), top), right[pair], bottom, left[pair]]))
-    lines = np.concatenate(found)
-    before, after = np.roll(lines, 1, axis=1), np.roll(lines, -1, axis=1)
-    scores = outline_score(sides[lines, before, after].T)
-    best = np.argsort(-scores, kind="stable")[:20_000]
-    lines, before, scores = lines[best], before[best], scores[best]
+        new = np.column_stack([np.full(len(pair), top), right[pair], bottom, left[pair]])
+        new_scores = outline_score(sides[new, np.roll(new, 1, axis=1), np.roll(new, -1, axis=1)].T)
+        better = new_scores > (scores[-1] if len(scores) == _MOST_QUADS else 0)
+        lines, scores = np.concatenate([lines, new[better]]), np.concatenate([scores, new_scores[better]])
+        best = np.argsort(-scores, kind="stable")[:_MOST_QUADS]
+        lines, scores = lines[best], scores[best]
 
-    quads = points[lines] + meets[lines, before][..., None] * headings[lines]
+    quads = points[lines] + meets[lines, np.roll(lines, 1, axis=1)][..., None] * headings[lines]
     bends = cross(ends(quads) - quads, ends(ends(quads)) - ends(quads))
     quads = np.where(bends[:, :1, None] > 0, quads, quads[:, ::-1])
     spans = side_lengths(quads)

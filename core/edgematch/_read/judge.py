@@ -55,7 +55,7 @@ class _JudgeReader:
                 continue
             line = cursor.line()
             if self.draft and (text := cursor.take(_WHOLE_PIECE)):
-                self._add_piece(text.upper().split(), line)
+                self._add_piece(self._in_capitals(text).split(), line)
                 continue
             word = cursor.take(_WORD)
             if not (word.isascii() and word.isdigit()):
@@ -74,12 +74,17 @@ class _JudgeReader:
             parts = _EXACT_PROBLEM.split(run.replace(" ", "\t"))
             self._add(parts[1::3], parts[2::3])
         elif run := self.cursor.take(self.spaced_run):
-            words = run.upper().split()
+            words = self._in_capitals(run).split()
             names = words[::46]
             del words[::46]
             del words[::5]
             self._add(names, [_LISTING % tuple(words[at : at + 36]) for at in range(0, len(words), 36)])
         return bool(run)
+
+    def _in_capitals(self, text: str) -> str:
+        capitals = text.upper()
+        self.found.batch.has_small_letters |= capitals != text
+        return capitals
 
     def _add(self, names: list[str], listings: list[str]) -> None:
         batch = self.found.batch
@@ -96,7 +101,7 @@ class _JudgeReader:
         words: list[str] = []
         while len(words) < 4 and self._at_label():
             word_line, word = self.cursor.line(), self.cursor.take(_WORD)
-            words.append(word.upper())
+            words.append(word.upper() if word == self.rules.wild else self._in_capitals(word))
             if _GLUED_WORD.fullmatch(word):
                 self.found.refuse(f"{quoted(word)}: {GLUED}", word_line)
             if words[-1] not in self.labels:

@@ -73,6 +73,12 @@ def split_answers(problems: Sequence[Problem], words: Words) -> Iterator[Answer]
         yield Answer(name, puzzle, words[start:at])
 
 
+def respelt(puzzle: Puzzle, words: Words) -> Words:
+    """With each label in the letter case that the puzzle has."""
+    labels = {label.upper(): label for piece in puzzle.pieces for label in piece.edges}
+    return tuple(labels.get(word.upper(), word) for word in words)
+
+
 def has_spaces(puzzle: Puzzle) -> bool:
     text = "".join(_fields(puzzle))
     return text.split() != [text]

@@ -21,6 +21,7 @@ from edgematch._tools.answers import (
     every_reading,
     fields_of,
     has_spaces,
+    respelt,
     split_answers,
     words_of,
 )
@@ -105,7 +106,10 @@ def _graded_verdicts(
             yield "malformed", Verdict(problem.name, False, f"the output cannot be read: {error}")
         return
     names = {problem.name for problem in problems}
+    any_case = {problem.name for problem in problems if problem._any_case}
     for answer in split_answers(problems, words):
+        if answer.puzzle and answer.words and answer.name in any_case:
+            answer = answer._replace(words=respelt(answer.puzzle, answer.words))
         grade, reason = _judge(answer, names, budget)
         yield grade, Verdict(answer.name[:200], grade == "accepted", reason)
 

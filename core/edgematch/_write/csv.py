@@ -1,6 +1,7 @@
 """Results as CSV, for spreadsheets and for programs."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from edgematch._write.json import Json
@@ -8,8 +9,9 @@ from edgematch._write.json import Json
 COUNT_KEYS = ("outcome", "complete", "stopped_by", "solution_count", "distinct_count")
 ANALYSIS_KEYS = ("fingerprint", "difficulty")
 
-# A spreadsheet takes a cell that starts with one of these for a formula, in quotes too.
-_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+# A spreadsheet takes a cell that starts with one of these signs for a formula, in quotes too. Where its
+# separator is a semicolon, a cell also starts after each one, whatever quotes surround our own cell.
+_FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@\uff1d\uff0b\uff0d\uff20])')
 
 
 class _Echo:
@@ -29,6 +31,4 @@ def csv_lines(keys: Sequence[str], results: Iterable[Json]) -> Iterator[str]:
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
-        return f"'{value}"
-    return value
+    return _FORMULA_START.sub("'", value) if isinstance(value, str) else value

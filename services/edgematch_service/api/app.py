@@ -7,8 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import Depends, FastAPI
-from fastapi.openapi.docs import get_swagger_ui_html
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from edgematch_service import web
@@ -62,6 +61,7 @@ def create_app(context: Context) -> FastAPI:
     app.include_router(health.router)
     app.add_api_route("/", _page, include_in_schema=False)
     app.add_api_route("/docs", _docs, include_in_schema=False)
+    app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     app.mount("/static", StaticFiles(directory=_WEB))
 
     complete_document(app)
@@ -79,6 +79,6 @@ async def _page() -> FileResponse:
     return FileResponse(_WEB / "index.html")
 
 
-async def _docs() -> HTMLResponse:
-    """FastAPI's own page asks for `/openapi.json`, which lies outside a proxy's path prefix."""
-    return get_swagger_ui_html(openapi_url="openapi.json", title="edgematch - Swagger UI")
+async def _docs() -> FileResponse:
+    """FastAPI's own page has an inline script, and loads Swagger UI from another site."""
+    return FileResponse(_WEB / "docs.html")

@@ -1,16 +1,18 @@
 """Sending callbacks. Every API process does, and a claim in the database keeps two from the same attempt."""
 
 import asyncio
-import hmac
 import ssl
-from base64 import b64encode
 from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from http import HTTPStatus
+from typing import NamedTuple
 
 import httpx2
 import structlog
+from standardwebhooks import Webhook
+from werkzeug.http import parse_date
 
 from edgematch_service.api.context import Context, Lane
 from edgematch_service.api.schemas import BatchFinishedOut
@@ -27,20 +29,32 @@ _POLL_SECONDS = 0.25
 _IDLE_POLL_SECONDS = 5
 _TIMEOUT_SECONDS = 10
 _CLAIM_SECONDS = _TIMEOUT_SECONDS + 5
+_FIRST_RETRY_SECONDS = 1.0
 _GIVE_UP_AFTER = timedelta(days=1)
 # Attempts at once. A slow receiver can use up only its own.
 _MOST_TO_A_PATH, _MOST_UNDER_AN_ENTRY = 8, 128
 
 
+class _Reply(NamedTuple):
+    error: str | None
+    retry_after: float = 0
+    is_gone: bool = False
+    """The receiver wants no more callbacks at this URL."""
+
+
 class Courier:
     def __init__(self, context: Context) -> None:
         self._database, self._settings = context.database, context.settings
+        self._entries = (
+            *self._settings.callback_urls,
+            *(url for _, url in self._settings.team_callback_urls),
+        )
         self._lane = Lane(2)
         self._attempts: dict[asyncio.Task[None], Receiver] = {}
 
     async def run(self) -> None:
         """Until it is cancelled. An attempt that this cuts short is made again once its claim has run out."""
-        pause = _POLL_SECONDS if self._settings.callback_urls else _IDLE_POLL_SECONDS
+        pause = _POLL_SECONDS if self._entries else _IDLE_POLL_SECONDS
         while True:
             started = 0
             try:
@@ -53,10 +67,10 @@ class Courier:
 
     async def _start_attempts(self) -> int:
         started = 0
-        for callback in await self._lane.run(self._database.peek, callbacks.due, self._busy()):
+        for callback in await self._lane.run(self._database.read, callbacks.due, self._busy()):
             if f"{callback.url}?".startswith(self._busy()):
                 continue
-            if await self._lane.run(self._database.write_once, callbacks.claim, callback, _CLAIM_SECONDS):
+            if await self._lane.run(self._database.write, callbacks.claim, callback, _CLAIM_SECONDS):
                 attempt = asyncio.create_task(self._attempt(callback))
                 self._attempts[attempt] = receiver_of(callback.url)
                 attempt.add_done_callback(self._attempts.pop)
@@ -67,9 +81,7 @@ class Courier:
         """How the URLs start, with a "?" after each, whose receivers have all the attempts that they may."""
         receivers = self._attempts.values()
         paths = Counter(f"{each.origin}{each.path}?" for each in receivers)
-        folders = Counter(
-            entry.folder for each in receivers if (entry := each.entry_among(self._settings.callback_urls))
-        )
+        folders = Counter(entry.folder for each in receivers if (entry := each.entry_among(self._entries)))
         return (
             *(path for path, count in paths.items() if count >= _MOST_TO_A_PATH),
             *(folder for folder, count in folders.items() if count >= _MOST_UNDER_AN_ENTRY),
@@ -77,40 +89,54 @@ class Courier:
 
     async def _attempt(self, callback: Due) -> None:
         with suppress(UnavailableError):
-            batch = await self._lane.run(self._database.peek, batches.find_by_number, callback.batch_number)
+            batch = await self._lane.run(self._database.read, batches.find_by_tag, callback.batch_tag)
             if batch is None or batch.finished_at is None:
                 return
-            secret, retry_in = self._settings.callback_secret, None
-            if secret and receiver_of(callback.url).entry_among(self._settings.callback_urls):
+            allowed, retry_in = self._settings.callbacks_of(batch.team), None
+            if allowed.secret and receiver_of(callback.url).entry_among(allowed.entries):
                 event = BatchFinishedOut(timestamp=batch.finished_at, data=batch_view(batch))
-                body = event.model_dump_json().encode()
-                error = await self._post(callback.url, signed_headers(secret, f"msg_{batch.id}", body), body)
-                retry_in = _back_off(callback.attempts, batch.finished_at)
+                body = event.model_dump_json()
+                reply = await self._post(
+                    callback.url, _headers(allowed.secret, f"msg_{batch.id}", body), body
+                )
+                retry_in = _back_off(callback.attempts, batch.finished_at, reply.retry_after)
             else:
-                error = "the URL is no longer under an entry of EDGEMATCH_CALLBACK_URLS"
-            await self._lane.run(self._database.write_once, callbacks.record, callback, error, retry_in)
-            if error:
-                log.warning("callback not delivered", batch_id=batch.id, reason=error, retry_in=retry_in)
+                reply = _Reply(f"the URL is no longer under an entry of {allowed.setting}")
+            if reply.error and reply.is_gone:
+                retry_in = None
+                await self._lane.run(self._database.write, callbacks.stop_all, callback, reply.error)
+            else:
+                await self._lane.run(self._database.write, callbacks.record, callback, reply.error, retry_in)
+            if reply.error:
+                log.warning(
+                    "callback not delivered", batch_id=batch.id, reason=reply.error, retry_in=retry_in
+                )
             else:
                 log.info("callback delivered", batch_id=batch.id)
 
-    async def _post(self, url: str, headers: dict[str, str], body: bytes) -> str | None:
-        """What went wrong, if anything. The reply's body is not read."""
+    async def _post(self, url: str, headers: dict[str, str], body: str) -> _Reply:
+        """The reply's body is not read."""
         try:
             async with asyncio.timeout(_TIMEOUT_SECONDS):
                 request = httpx2.Request("POST", url, headers=headers, content=body)
                 response = await self._transport.handle_async_request(request)
                 await response.aclose()
         except TimeoutError:
-            return f"no answer within {_TIMEOUT_SECONDS} s"
+            return _Reply(f"no answer within {_TIMEOUT_SECONDS} s")
         except httpx2.RemoteProtocolError:
             # The library's message quotes what the receiver sent.
-            return "the receiver hung up, or did not answer in HTTP"
+            return _Reply("the receiver hung up, or did not answer in HTTP")
         except Exception as error:
             # Whatever it is, the batch must show it.
-            return f"cannot reach the receiver: {str(error) or type(error).__name__}"
+            return _Reply(f"cannot reach the receiver: {str(error) or type(error).__name__}")
+        if response.is_success:
+            return _Reply(None)
         redirect = ", and a callback follows no redirect" if response.is_redirect else ""
-        return None if response.is_success else f"the receiver answered {response.status_code}{redirect}"
+        return _Reply(
+            f"the receiver answered {response.status_code}{redirect}",
+            _seconds_of(response.headers.get("Retry-After", "")),
+            response.status_code == HTTPStatus.GONE,
+        )
 
     @cached_property
     def _transport(self) -> httpx2.AsyncHTTPTransport:
@@ -119,20 +145,29 @@ class Courier:
         return httpx2.AsyncHTTPTransport(verify=ssl.create_default_context(), limits=limits)
 
 
-def signed_headers(secret: bytes, message_id: str, body: bytes) -> dict[str, str]:
-    """As Standard Webhooks describes."""
-    timestamp = str(int(datetime.now(UTC).timestamp()))
-    signature = hmac.digest(secret, f"{message_id}.{timestamp}.".encode() + body, "sha256")
+def _headers(secret: bytes, message_id: str, body: str) -> dict[str, str]:
+    now = datetime.now(UTC)
     return {
         "content-type": "application/json",
         "user-agent": "edgematch",
         "webhook-id": message_id,
-        "webhook-timestamp": timestamp,
-        "webhook-signature": f"v1,{b64encode(signature).decode()}",
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": Webhook(secret).sign(message_id, now, body),
     }
 
 
-def _back_off(earlier_attempts: int, finished_at: datetime) -> float | None:
-    """Seconds to the next attempt. The last is a day after the batch finished."""
+def _seconds_of(retry_after: str) -> float:
+    """The header is a number of seconds or a date. Anything else asks for no wait."""
+    if retry_after.isascii() and retry_after.isdigit():
+        return float(retry_after)
+    with suppress(OverflowError):
+        if moment := parse_date(retry_after):
+            return (moment - datetime.now(UTC)).total_seconds()
+    return 0
+
+
+def _back_off(earlier_attempts: int, finished_at: datetime, retry_after: float) -> float | None:
+    """Seconds to the next attempt. The last is the first one that comes a day after the batch finished."""
     left = (finished_at + _GIVE_UP_AFTER - datetime.now(UTC)).total_seconds()
-    return min(1 << earlier_attempts, left) if left > 0 else None
+    asked = min(retry_after, _GIVE_UP_AFTER.total_seconds())
+    return max(min(_FIRST_RETRY_SECONDS * 2**earlier_attempts, left), asked) if left > 0 else None

@@ -10,7 +10,6 @@ from edgematch import InputError
 T = TypeVar("T")
 # A cursor comes back from the client, so its numbers are held to what the database's columns take.
 StoredInt = Annotated[int, msgspec.Meta(ge=0, lt=2**30)]
-StoredBigInt = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 
 
 def write_cursor(list_name: str, position: object) -> str:

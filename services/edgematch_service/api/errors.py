@@ -12,7 +12,13 @@ from starlette.requests import ClientDisconnect
 from edgematch import Fault, InputError
 from edgematch._engine import NoPhotoExtraError, TooLargeError
 from edgematch_service.api.schemas import ErrorOut, FaultOut
-from edgematch_service.errors import KeyReusedError, NotFoundError, QueueFullError, UnavailableError
+from edgematch_service.errors import (
+    KeyReusedError,
+    NotFoundError,
+    OutOfRoomError,
+    QueueFullError,
+    UnavailableError,
+)
 
 PROBLEM_JSON = "application/problem+json"
 RETRY_SOON = {"Retry-After": "1"}
@@ -28,6 +34,15 @@ _MEANINGS = {
     429: "Too many jobs or photographs are waiting. Try again after `Retry-After`.",
     501: "The server was installed without `edgematch[photo]`.",
     503: "The database, or for `/readyz` any part, is unavailable. Try again after `Retry-After`.",
+    507: "The team's stored solutions fill its budget. Deleting batches gives the room back.",
+}
+# Each with the seconds after which to try again, if that may help.
+_STATUSES = {
+    NotFoundError: (404, None),
+    QueueFullError: (429, 30),
+    NoPhotoExtraError: (501, None),
+    UnavailableError: (503, 2),
+    OutOfRoomError: (507, None),
 }
 
 
@@ -48,8 +63,8 @@ def refusal(
 
 
 def handle_errors(app: FastAPI) -> None:
-    known = (HTTPException, RequestValidationError, InputError, NoPhotoExtraError, ClientDisconnect)
-    for kind in (*known, NotFoundError, KeyReusedError, QueueFullError, UnavailableError, Exception):
+    known = (HTTPException, RequestValidationError, InputError, ClientDisconnect)
+    for kind in (*known, *_STATUSES, KeyReusedError, Exception):
         app.add_exception_handler(kind, _refuse)
 
 
@@ -65,14 +80,9 @@ async def _refuse(_: Request, error: Exception) -> Response:
             return _bad_input(InputError(str(error)))
         case ClientDisconnect():
             return refusal(400, "the request ended before its body did")
-        case NotFoundError():
-            return refusal(404, str(error))
-        case QueueFullError():
-            return refusal(429, str(error), {"Retry-After": "30"})
-        case NoPhotoExtraError():
-            return refusal(501, str(error))
-        case UnavailableError():
-            return refusal(503, str(error), {"Retry-After": "2"})
+    for kind, (status, seconds) in _STATUSES.items():
+        if isinstance(error, kind):
+            return refusal(status, str(error), {"Retry-After": str(seconds)} if seconds else None)
     return refusal(500, "the server met a fault of its own, and has logged it")
 
 

@@ -1,6 +1,5 @@
 """Where a request may come from, and how much it may send."""
 
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from fastapi import HTTPException
@@ -8,19 +7,13 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from edgematch_service.api.errors import refusal
+from edgematch_service.loopback import is_loopback
 from edgematch_service.settings import Settings
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
     "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 class Guards:
@@ -41,9 +34,7 @@ class Guards:
                 reply["X-Content-Type-Options"] = "nosniff"
                 # Else a browser could mix the page's modules from before and after an upgrade.
                 reply["Cache-Control"] = "no-cache"
-                # Swagger UI is the one page that comes from elsewhere.
-                if scope["path"] != "/docs":
-                    reply["Content-Security-Policy"] = _POLICY
+                reply["Content-Security-Policy"] = _POLICY
             await send(message)
 
         app = self._app

@@ -78,9 +78,9 @@ def _batch_parts(
 
 def _judge_parts(database: Database, batch: Batch, where: JobFilter) -> Iterator[bytes]:
     """The database reads each page while the one before it is written, and the two take about as long."""
-    texts, start = database.peek(jobs.judge_page, batch, where, start=0)
+    texts, start = database.read(jobs.judge_page, batch, where, start=0)
     while start is not None:
-        coming = _READ_AHEAD.submit(database.peek, jobs.judge_page, batch, where, start=start)
+        coming = _READ_AHEAD.submit(database.read, jobs.judge_page, batch, where, start=start)
         yield from map(str.encode, texts)
         texts, start = coming.result()
     yield from map(str.encode, texts)

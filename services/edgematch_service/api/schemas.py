@@ -101,7 +101,7 @@ class ProgressOut(Schema):
 
 
 class JobOut(SearchOut):
-    id: Annotated[str, _example("8d2f41c07be95a36e1c4f7a0000000001")]
+    id: Annotated[str, _example("8d2f41c07be95a36e1c4f7a000000000b65e03c9a17f42d8")]
     batch_id: BatchId
     index: Annotated[int, _example(0, "The problem's place in its batch, from 0.")]
     name: Annotated[str, _example("planes")]

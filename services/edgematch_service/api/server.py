@@ -10,8 +10,8 @@ from starlette.types import ASGIApp
 
 from edgematch_service.api.app import create_app
 from edgematch_service.api.context import Context, start_context
-from edgematch_service.api.guards import is_loopback
 from edgematch_service.errors import ServiceError, SettingError
+from edgematch_service.loopback import is_loopback
 from edgematch_service.settings import Settings
 from edgematch_service.worker.runtime import Runtime, tune_interpreter
 

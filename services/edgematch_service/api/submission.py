@@ -15,7 +15,7 @@ from edgematch_service.api.access import Team
 from edgematch_service.api.bodies import reading_limits, with_body
 from edgematch_service.api.context import Context
 from edgematch_service.receivers import receiver_of
-from edgematch_service.settings import Settings
+from edgematch_service.settings import Callbacks, Settings
 from edgematch_service.store import submitting
 from edgematch_service.store.batches import Batch
 from edgematch_service.store.submitting import Idempotency, Order
@@ -112,17 +112,17 @@ def _order(settings: Settings, asked: SubmitOptions) -> Order:
         asked.analyse,
         None if asked.name is None else checked_text(asked.name, "name", settings.max_name_length),
         asked.team,
-        None if asked.callback is None else _allowed_url(settings, asked.callback),
+        None if asked.callback is None else _allowed_url(settings.callbacks_of(asked.team), asked.callback),
     )
 
 
-def _allowed_url(settings: Settings, url: str) -> str:
+def _allowed_url(allowed: Callbacks, url: str) -> str:
     try:
         receiver = receiver_of(url)
     except ValueError as error:
         raise InputError(f"callback: the URL {error}") from None
-    if not receiver.entry_among(settings.callback_urls):
-        raise InputError("callback: the URL lies under no entry of this server's EDGEMATCH_CALLBACK_URLS")
+    if not receiver.entry_among(allowed.entries):
+        raise InputError(f"callback: the URL lies under no entry of {allowed.setting}")
     return receiver.url
 
 

@@ -80,8 +80,8 @@ class Watcher:
         """Returns those that have nothing more to wait for."""
         keys = {(each.batch.number, each.job_index) for each in waiters if each.job_index is not None}
         try:
-            found = self._database.peek(batches.by_ids, {each.batch.id for each in waiters})
-            ended_jobs = self._database.peek(jobs.with_result, keys) if keys else set()
+            found = self._database.read(batches.by_ids, {each.batch.id for each in waiters})
+            ended_jobs = self._database.read(jobs.with_result, keys) if keys else set()
         except UnavailableError:
             # The work goes on when the database is back, so the wait does too.
             return []

@@ -62,6 +62,6 @@ def _judge_text(result: Result) -> str:
 
 def _why_unanswered(result: Result) -> str:
     reason = {"done": UNKNOWN, "failed": f"failed: {result['error']}"}.get(result["state"], result["state"])
-    if progress := result.get("progress"):
+    if progress := result["progress"]:
         reason = f"{reason}; {how_far(Progress(**progress))} on one core; submit it again to go on"
     return f"problem {result['name']} (job {result['id']}): {reason}"

@@ -75,7 +75,10 @@ def migrate() -> None:
     "--older-than", required=True, metavar="AGE", help="Such as 30d; the units are s, m, h, d and w."
 )
 def prune(older_than: str) -> None:
-    """Delete the batches that finished longer ago than AGE, and the puzzles that only they held."""
+    """Delete the batches that finished longer ago than AGE, and the puzzles that only they held.
+
+    A batch whose callback is still waiting is kept.
+    """
     from edgematch_service import bootstrap
     from edgematch_service.settings import load_settings
     from edgematch_service.store import batches, schema
@@ -87,9 +90,12 @@ def prune(older_than: str) -> None:
     deleted = 0
     with bootstrap.opened(load_settings()) as runtime:
         schema.migrate(runtime.database)
+        old = runtime.database.read(batches.finished_before, moment)
         # One transaction for each, so that no lock is held for long.
-        for batch_id in runtime.database.read(batches.finished_before, moment):
+        for batch_id in (batch_id for batch_id, is_waiting in old if not is_waiting):
             with suppress(NotFoundError):
                 runtime.database.write(batches.remove, batch_id)
                 deleted += 1
     click.echo(f"deleted {deleted} {'batch' if deleted == 1 else 'batches'}")
+    if kept := sum(is_waiting for _, is_waiting in old):
+        click.echo(f"kept {kept} whose callback is still waiting")

@@ -139,8 +139,7 @@ def _long_search(connection: Connection, batch: Batch) -> str:
     first_running = {"state": "running", "limit": 1}
     with connection.reply("GET", f"{batch_path(batch['id'])}/jobs", params=first_running) as (body, _):
         jobs = json.load(body)["items"]
-    # A server of an earlier release tells no progress.
-    if not jobs or not (progress := jobs[0].get("progress")):
+    if not jobs or not (progress := jobs[0]["progress"]):
         return ""
     return printable(f"problem {jobs[0]['name']}: {so_far(Progress(**progress))} on one core")
 

@@ -15,6 +15,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception_type
 from edgematch import Fault
 from edgematch_service.client._errors import ClientError, RefusedError, UnavailableError, UnusableError
 from edgematch_service.client._replies import Batch
+from edgematch_service.loopback import is_loopback
 
 # A server that has never answered is more likely a wrong address than a restart.
 _FIRST_CONTACT_SECONDS = 3
@@ -105,9 +106,11 @@ class _Outage:
 
 def _http_client(url: httpx2.URL, headers: dict[str, str]) -> httpx2.Client:
     """httpx2 sets up every proxy that the environment names, even one that `url` would not use."""
+    # A client with a transport of its own uses no proxy. One would see the key, and mean its own loopback.
+    direct = httpx2.HTTPTransport() if is_loopback(url.host) else None
     variables = "ALL_PROXY, HTTP_PROXY or HTTPS_PROXY"
     try:
-        return httpx2.Client(base_url=url, headers=headers, timeout=_TIMEOUT)
+        return httpx2.Client(base_url=url, headers=headers, timeout=_TIMEOUT, transport=direct)
     except ImportError as error:
         if "socks" not in str(error):
             raise
@@ -122,7 +125,9 @@ def _http_client(url: httpx2.URL, headers: dict[str, str]) -> httpx2.Client:
 
 def _checked_url(text: str) -> httpx2.URL:
     with suppress(httpx2.InvalidURL, UnicodeError):
-        url = httpx2.URL(text if "://" in text else f"http://{text}")
+        if "://" not in text:
+            text = f"{'http' if is_loopback(httpx2.URL(f'//{text}').host) else 'https'}://{text}"
+        url = httpx2.URL(text)
         if url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16 and not url.query:
             return url
     raise UnusableError("url", "must be an address such as http://127.0.0.1:8000")

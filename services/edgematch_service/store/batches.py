@@ -1,14 +1,14 @@
 """Batches: finding, cancelling and deleting them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, select, tuple_, update
 
 from edgematch_service.errors import NotFoundError
-from edgematch_service.store import puzzles
+from edgematch_service.store import budgets, puzzles
 from edgematch_service.store.callbacks import Callback
 from edgematch_service.store.charset import refuse_unstorable
 from edgematch_service.store.dialects import lock_batch, lock_deletion
@@ -35,6 +35,7 @@ class Batch:
     name: str | None
     is_analysed: bool
     team: str
+    tag: str
     running: int
     callback: Callback | None
 
@@ -59,13 +60,13 @@ _RUNNING_JOBS = select(func.coalesce(func.sum(tasks.c.stop - tasks.c.start), 0))
 _BATCHES = select(
     *batches.c["number", "id", "created_at", "finished_at", "total"],
     *batches.c["solved", "unsolvable", "unknown", "failed", "cancelled", "widest"],
-    *batches.c["name", "is_analysed", "team"],
+    *batches.c["name", "is_analysed", "team", "tag"],
     _RUNNING_JOBS.where(tasks.c.batch_number == batches.c.number).scalar_subquery(),
     *callbacks.c[Callback._fields],
 ).outerjoin_from(batches, callbacks)
 _BY_ID = _BATCHES.where(batches.c.id == bindparam("id"))
 _BY_IDS = _BATCHES.where(batches.c.id.in_(bindparam("ids")))
-_BY_NUMBER = _BATCHES.where(batches.c.number == bindparam("number"))
+_BY_TAG = _BATCHES.where(batches.c.tag == bindparam("tag"))
 
 
 def get(connection: Connection, batch_id: str, team: str = NO_TEAM) -> Batch:
@@ -76,22 +77,24 @@ def get(connection: Connection, batch_id: str, team: str = NO_TEAM) -> Batch:
     return _batch(row)
 
 
-def find_by_number(connection: Connection, number: int) -> Batch | None:
-    row = connection.execute(_BY_NUMBER, {"number": number}).first()
+def find_by_tag(connection: Connection, tag: str) -> Batch | None:
+    row = connection.execute(_BY_TAG, {"tag": tag}).first()
     return None if row is None else _batch(row)
 
 
 def newest(
-    connection: Connection, *, team: str, name: str | None, before: int | None, limit: int
+    connection: Connection, *, team: str, name: str | None, before: tuple[datetime, str] | None, limit: int
 ) -> list[Batch]:
-    page = _BATCHES.order_by(batches.c.number.desc()).limit(limit)
+    """`before` is the time and the tag of a batch, which need not exist any more."""
+    order = batches.c.created_at, batches.c.tag
+    page = _BATCHES.order_by(*(column.desc() for column in order)).limit(limit)
     if team != NO_TEAM:
         page = page.where(batches.c.team == team)
     if name is not None:
         refuse_unstorable(connection, (), name)
         page = page.where(batches.c.name == name)
     if before is not None:
-        page = page.where(batches.c.number < before)
+        page = page.where(tuple_(*order) < before)
     return [_batch(row) for row in connection.execute(page)]
 
 
@@ -99,8 +102,11 @@ def by_ids(connection: Connection, ids: Collection[str]) -> dict[str, Batch]:
     return {row.id: _batch(row) for row in connection.execute(_BY_IDS, {"ids": list(ids)})}
 
 
-def finished_before(connection: Connection, moment: datetime) -> Sequence[str]:
-    return connection.scalars(select(batches.c.id).where(batches.c.finished_at < moment)).all()
+def finished_before(connection: Connection, moment: datetime) -> list[tuple[str, bool]]:
+    """The id of each, and whether its callback is still waiting."""
+    old = select(batches.c.id, callbacks.c.state).outerjoin_from(batches, callbacks)
+    rows = connection.execute(old.where(batches.c.finished_at < moment))
+    return [(batch_id, state == "waiting") for batch_id, state in rows]
 
 
 def cancel(connection: Connection, batch_id: str) -> Batch:
@@ -124,10 +130,11 @@ def remove(connection: Connection, batch_id: str) -> None:
     """Deletes the batch, and those of its puzzles that no other batch holds."""
     lock_deletion(connection)
     number = _locked(connection, batch_id).number
-    puzzles.release(connection, number)
+    freed = puzzles.release(connection, number)
     for table in (tasks, jobs, callbacks):
         connection.execute(delete(table).where(table.c.batch_number == number))
     connection.execute(delete(batches).where(batches.c.number == number))
+    budgets.charge(connection, {team: -count for team, count in freed.items()})
 
 
 def _locked(connection: Connection, batch_id: str) -> Batch:

@@ -63,7 +63,7 @@ def stream(database: Database, puzzle_id: str, puzzle: Puzzle, start: int, stop:
     count = _READ_BYTES // (2 * size)
     for first in range(start, stop, count):
         last = min(first + count, stop)
-        some = database.peek(read, puzzle_id, size, first, last)
+        some = database.read(read, puzzle_id, size, first, last)
         if len(some) < (last - first) * 2 * size:
             raise NotFoundError("the puzzle was deleted while its solutions were being read")
         yield from unpacked_boards(some, size)

@@ -24,6 +24,8 @@ class Due(NamedTuple):
     url: str
     attempts: int
     """Before this one."""
+    batch_tag: str
+    team: str
 
 
 def add(connection: Connection, batch_number: int, url: str) -> None:
@@ -36,7 +38,8 @@ def due(connection: Connection, passed_over: Collection[str]) -> list[Due]:
     """Leaves out a URL that, with a "?" after it, starts with one of `passed_over`."""
     url = callbacks.c.url + "?"
     query = (
-        select(*callbacks.c["batch_number", "url", "attempts"])
+        select(*callbacks.c["batch_number", "url", "attempts"], *batches.c["tag", "team"])
+        .select_from(callbacks)
         .join(batches)
         .where(callbacks.c.due_at <= CLOCK, batches.c.finished_at.is_not(None))
         .where(*(func.substr(url, 1, len(prefix)) != prefix for prefix in passed_over))
@@ -48,7 +51,7 @@ def claim(connection: Connection, callback: Due, seconds: float) -> bool:
     """Counts an attempt, unless another process has. If no outcome follows in time, it is due again."""
     unclaimed = callbacks.c.attempts == callback.attempts, callbacks.c.state == "waiting"
     statement = update(callbacks).where(callbacks.c.batch_number == callback.batch_number, *unclaimed)
-    values = {"attempts": callback.attempts + 1, "due_at": CLOCK + seconds}
+    values = {"attempts": callback.attempts + 1, "due_at": CLOCK + seconds, "term": seconds}
     return connection.execute(statement.values(values)).rowcount == 1
 
 
@@ -61,4 +64,11 @@ def record(connection: Connection, callback: Due, error: str | None, retry_in: f
     elif retry_in is None:
         connection.execute(latest.values(state="failed", error=error, due_at=None))
     else:
-        connection.execute(latest.values(error=error, due_at=CLOCK + retry_in))
+        connection.execute(latest.values(error=error, due_at=CLOCK + retry_in, term=retry_in))
+
+
+def stop_all(connection: Connection, callback: Due, error: str) -> None:
+    """Fails every callback that its team has waiting for its URL, whether or not the batch has finished."""
+    team = select(batches.c.team).where(batches.c.number == callbacks.c.batch_number).scalar_subquery()
+    waiting = callbacks.c.due_at.is_not(None), callbacks.c.url == callback.url, team == callback.team
+    connection.execute(update(callbacks).where(*waiting).values(state="failed", error=error, due_at=None))

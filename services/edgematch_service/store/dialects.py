@@ -23,7 +23,6 @@ from sqlalchemy import (
     true,
 )
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.engine import Dialect
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.types import TypeEngine
@@ -131,32 +130,44 @@ def insert_or_skip(connection: Connection, table: Table) -> Insert:
     return sqlite.insert(table).on_conflict_do_nothing()
 
 
-def insert_rows(
-    connection: Connection, table: Table, columns: Sequence[str], rows: Iterable[Row], on_conflict: str = ""
-) -> int:
-    """Inserts rows in their order, in the quickest way that the database has. Returns how many it wrote.
+def insert_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """Inserts rows in their order, in the quickest way that the database has.
 
     The values are as the driver takes them, and a count may be of any size.
     """
-    remaining = iter(rows)
-    if (first := next(remaining, None)) is None:
-        return 0
-    into = f"{table.name} ({_names(connection.dialect, columns)})"
-    kinds = [table.c[name].type for name in columns]
+    insert = _copy if _is_postgresql(connection) else _insert_values
+    insert(connection, *_target(connection, table, columns), iter(rows))
+
+
+def insert_or_lock(
+    connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[Row]
+) -> list[str]:
+    """As `insert_rows`, for rows that start with a puzzle's `id`. Returns the ids that were there already.
+
+    Those rows are left as they are, but locked, so that a delete cannot take them from under the caller.
+    """
+    into, kinds = _target(connection, table, columns)
     if not _is_postgresql(connection):
-        return _insert_values(connection, into, kinds, chain([first], remaining), on_conflict)
-    if not on_conflict:
-        return _copy(connection, into, kinds, chain([first], remaining))
-    listed = [first, *remaining]
-    # Many rows are mostly all new, and then a COPY takes the server half as long.
-    if len(listed) >= _ROWS_WORTH_A_TRY:
-        with suppress(exc.IntegrityError), connection.begin_nested():
-            return _copy(connection, into, kinds, iter(listed))
-    return _insert_json(connection, into, kinds, listed, on_conflict)
+        new = _insert_values(connection, into, kinds, iter(rows), "ON CONFLICT DO NOTHING RETURNING id")
+    else:
+        # Many rows are mostly all new, and then a COPY takes the server half as long.
+        if len(rows) >= _ROWS_WORTH_A_TRY:
+            with suppress(exc.IntegrityError), connection.begin_nested():
+                _copy(connection, into, kinds, iter(rows))
+                return []
+        new = _insert_json(connection, into, kinds, rows)
+    return [row[0] for row in rows if row[0] not in new]
 
 
-def _copy(connection: Connection, into: str, kinds: Sequence[TypeEngine[Any]], rows: Iterator[Row]) -> int:
-    statement, count = f"COPY {into} FROM STDIN (FORMAT BINARY)", 0
+def _target(
+    connection: Connection, table: Table, columns: Sequence[str]
+) -> tuple[str, list[TypeEngine[Any]]]:
+    names = ", ".join(map(connection.dialect.identifier_preparer.quote, columns))
+    return f"{table.name} ({names})", [table.c[name].type for name in columns]
+
+
+def _copy(connection: Connection, into: str, kinds: Sequence[TypeEngine[Any]], rows: Iterator[Row]) -> None:
+    statement = f"COPY {into} FROM STDIN (FORMAT BINARY)"
     # In binary a uuid is just its bytes, which are far quicker to make than a `UUID`.
     ids = [at for at, kind in enumerate(kinds) if isinstance(kind, PuzzleId)]
     types = [
@@ -171,15 +182,13 @@ def _copy(connection: Connection, into: str, kinds: Sequence[TypeEngine[Any]], r
                         for at in ids:
                             row[at] = row[at] and bytes.fromhex(row[at])
                         copy.write_row(row)
-                count += cursor.rowcount
-            return count
     except psycopg.Error as error:
         raise exc.DBAPIError.instance(statement, None, error, psycopg.Error) from error
 
 
 def _insert_json(
-    connection: Connection, into: str, kinds: Sequence[TypeEngine[Any]], rows: Sequence[Row], on_conflict: str
-) -> int:
+    connection: Connection, into: str, kinds: Sequence[TypeEngine[Any]], rows: Sequence[Row]
+) -> set[str]:
     """COPY has no ON CONFLICT. As JSON, rows take a tenth of the Python time of psycopg's arrays."""
     values = ", ".join(
         f"decode(value ->> {at}, 'base64')"
@@ -187,30 +196,31 @@ def _insert_json(
         else f"(value ->> {at})::{kind.compile(connection.dialect)}"
         for at, kind in enumerate(kinds)
     )
-    statement = f"INSERT INTO {into} SELECT {values} FROM jsonb_array_elements(%s::jsonb) {on_conflict}"
-    return sum(
-        connection.exec_driver_sql(
-            statement, (msgspec.json.encode(rows[at : at + _JSON_ROWS]).decode(),)
-        ).rowcount
-        for at in range(0, len(rows), _JSON_ROWS)
-    )
+    statement = f"""INSERT INTO {into} SELECT {values} FROM jsonb_array_elements(%s::jsonb)
+        ON CONFLICT (id) DO UPDATE SET id = excluded.id WHERE false RETURNING replace(id::text, '-', '')"""
+    new: set[str] = set()
+    for at in range(0, len(rows), _JSON_ROWS):
+        some = msgspec.json.encode(rows[at : at + _JSON_ROWS]).decode()
+        new.update(connection.exec_driver_sql(statement, (some,)).scalars().all())
+    return new
 
 
 def _insert_values(
-    connection: Connection, into: str, kinds: Sequence[TypeEngine[Any]], rows: Iterator[Row], on_conflict: str
-) -> int:
-    """Many rows to a statement, because executemany has to win the GIL back for each."""
-    count, one_row = 0, f"({', '.join('?' * len(kinds))})"
+    connection: Connection, into: str, kinds: Sequence[TypeEngine[Any]], rows: Iterator[Row], tail: str = ""
+) -> set[str]:
+    """Many rows to a statement, because executemany has to win the GIL back for each.
+
+    Returns what a `tail` with RETURNING gives.
+    """
+    returned: set[str] = set()
+    one_row = f"({', '.join('?' * len(kinds))})"
     while some := list(islice(rows, _SQLITE_ROWS)):
         values = list(chain.from_iterable(some))
         for at in (at for at, kind in enumerate(kinds) if isinstance(kind, Count)):
             values[at :: len(kinds)] = [
                 each if each is None else str(each) for each in values[at :: len(kinds)]
             ]
-        statement = f"INSERT INTO {into} VALUES {', '.join([one_row] * len(some))} {on_conflict}"
-        count += connection.exec_driver_sql(statement, tuple(values)).rowcount
-    return count
-
-
-def _names(dialect: Dialect, columns: Iterable[str]) -> str:
-    return ", ".join(map(dialect.identifier_preparer.quote, columns))
+        statement = f"INSERT INTO {into} VALUES {', '.join([one_row] * len(some))} {tail}"
+        result = connection.exec_driver_sql(statement, tuple(values))
+        returned.update(result.scalars().all() if tail else ())
+    return returned

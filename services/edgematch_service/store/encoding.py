@@ -69,9 +69,11 @@ def inputs_of(
     return inputs
 
 
-def hash_puzzles(inputs: Sequence[JobInput]) -> list[str]:
+def hash_puzzles(inputs: Sequence[JobInput], team: str) -> list[str]:
+    """Each team has ids of its own. Neither its name nor the first line of a text holds a tab."""
+    owner = team and f"{team}\t"
     texts = stored_texts(Batch(rules=[job.rules for job in inputs], listings=[job.listing for job in inputs]))
-    return [blake2b(text.encode(), digest_size=_ID_BYTES).hexdigest() for text in texts]
+    return [blake2b((owner + text).encode(), digest_size=_ID_BYTES).hexdigest() for text in texts]
 
 
 def encode_ids(puzzle_ids: Iterable[str]) -> bytes:

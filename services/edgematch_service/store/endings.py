@@ -1,16 +1,16 @@
 """How a task ends: its jobs get their rows, join a long search, or are queued again."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
 from sqlalchemy import Connection, bindparam, case, delete, insert, update
 
-from edgematch_service.store import findings, searches
+from edgematch_service.store import budgets, findings, searches
 from edgematch_service.store.counts import COUNT_COLUMNS
 from edgematch_service.store.dialects import insert_rows, lock_batch
 from edgematch_service.store.encoding import JobInput, encode_progress, job_signature
-from edgematch_service.store.findings import Answer
+from edgematch_service.store.findings import Answer, Saved
 from edgematch_service.store.spans import Span, divide
 from edgematch_service.store.tables import batches, jobs, tasks
 from edgematch_service.store.tasks import LEASED, Task, add_tasks
@@ -58,7 +58,7 @@ def finish(connection: Connection, task: Task, answers: Sequence[Answer], rest: 
     lock_batch(connection, task.batch_number, shared=True)
     if not connection.execute(_END_LEASE, {"task_id": task.id}).rowcount:
         return False
-    refused = _store_puzzles(connection, task, answers)
+    refused, team_bytes = _store_puzzles(connection, task, answers)
     ended = {
         index: answer
         for index, (puzzle_id, answer) in enumerate(zip(task.puzzle_ids, answers, strict=False), task.start)
@@ -69,11 +69,17 @@ def finish(connection: Connection, task: Task, answers: Sequence[Answer], rest: 
         for index in range(task.start, task.start + len(answers))
         if index not in ended
     )
-    add_tasks(connection, task.batch_number, task.team, task.start, task.inputs, [*again, *rest])
-    if not ended:
-        return True
+    spans = [*again, *rest]
+    add_tasks(connection, task.batch_number, task.team, task.start, task.inputs, task.puzzle_ids, spans)
+    if ended:
+        _end_jobs(connection, task, ended)
+    budgets.charge(connection, team_bytes)
+    return True
+
+
+def _end_jobs(connection: Connection, task: Task, ended: Mapping[int, Answer]) -> None:
     insert_rows(connection, jobs, _JOB_COLUMNS, [_job_row(task, *each) for each in ended.items()])
-    # Last, because all of a batch's workers queue for this one row.
+    # Late, because all of a batch's workers queue for this one row.
     endings = Counter([answer.counts.outcome if answer.counts else "failed" for answer in ended.values()])
     new_bytes = sum([len(answer.boards or b"") for answer in ended.values()])
     connection.execute(
@@ -81,7 +87,6 @@ def finish(connection: Connection, task: Task, answers: Sequence[Answer], rest: 
         {"batch": task.batch_number, "ended": len(ended), "now": datetime.now(UTC), "new_bytes": new_bytes}
         | {f"new_{ending}": endings[ending] for ending in _ENDINGS},
     )
-    return True
 
 
 def join_search(connection: Connection, task: Task) -> bool:
@@ -89,7 +94,7 @@ def join_search(connection: Connection, task: Task) -> bool:
     lock_batch(connection, task.batch_number, shared=True)
     if not connection.execute(_END_LEASE, {"task_id": task.id}).rowcount:
         return False
-    findings.add_unsearched(connection, task.puzzle_ids[0], task.inputs[0])
+    findings.add_unsearched(connection, task.team, task.puzzle_ids[0], task.inputs[0])
     searches.join(connection, task)
     return True
 
@@ -126,20 +131,21 @@ def blame(task: Task, reason: str) -> tuple[list[Answer], list[Span]]:
     return [Answer(error=reason)], []
 
 
-def _store_puzzles(connection: Connection, task: Task, answers: Sequence[Answer]) -> set[str]:
-    """Returns the puzzles whose answers do not agree with what is stored."""
+def _store_puzzles(connection: Connection, task: Task, answers: Sequence[Answer]) -> Saved:
+    """It also refuses a puzzle whose stored boards have gone since they were counted."""
     found: dict[str, tuple[JobInput, Answer]] = {}
-    refused = set()
+    gone = set()
     for puzzle_id, job, answer in zip(task.puzzle_ids, task.inputs, answers, strict=False):
         if answer.counts and answer.boards is None:
             if not findings.show(connection, puzzle_id, job.rules.rows * job.rules.cols, answer.counts):
-                refused.add(puzzle_id)
+                gone.add(puzzle_id)
         # Two jobs of one task may hold the same puzzle under different limits.
         elif puzzle_id not in found or answer.reach > found[puzzle_id][1].reach:
             found[puzzle_id] = job, answer
-    refused.update(findings.save(connection, found))
+    saved = findings.save(connection, task.team, found)
+    saved.refused.update(gone)
     findings.add_fingerprints(connection, zip(task.puzzle_ids, answers, strict=False))
-    return refused
+    return saved
 
 
 def _job_row(task: Task, index: int, answer: Answer) -> tuple[object, ...]:

@@ -1,15 +1,16 @@
 """Storing what jobs have found in the rows of their puzzles. A puzzle shows its furthest job."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from edgematch import Analysis, Progress
 from edgematch_service.store import boards, searches
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts
-from edgematch_service.store.dialects import insert_rows
+from edgematch_service.store.dialects import insert_or_lock
 from edgematch_service.store.encoding import RULE_COLUMNS, JobInput, rule_columns
 from edgematch_service.store.tables import puzzles, solutions
 
@@ -29,28 +30,21 @@ class Answer(NamedTuple):
         return (self.counts.distinct_count, self.counts.stopped_by is None) if self.counts else (-1, False)
 
 
+class Saved(NamedTuple):
+    refused: set[str]
+    """The puzzles that a long search has listed in another order. Their jobs must go by that search."""
+    new_bytes: Counter[str]
+    """By the team that pays for them."""
+
+
 _IDS_PER_READ = 10_000
 _NO_COUNTS = (None, None, None)
-_COLUMNS = ("id", *RULE_COLUMNS, "pieces", "in_usual_order", *COUNT_COLUMNS, "boards", "fingerprint")
-# This locks the row even if it changes nothing, so a delete cannot take the puzzle from under the job.
-_IF_FURTHER = """
-    ON CONFLICT (id) DO UPDATE SET
-        stopped_by = excluded.stopped_by,
-        solution_count = excluded.solution_count,
-        distinct_count = excluded.distinct_count,
-        boards = excluded.boards
-    WHERE puzzles.in_usual_order AND (
-        excluded.distinct_count > coalesce(puzzles.distinct_count, -1)
-        OR excluded.distinct_count = puzzles.distinct_count
-            AND excluded.stopped_by IS NULL AND puzzles.stopped_by IS NOT NULL)
-"""
+_COLUMNS = ("id", *RULE_COLUMNS, "pieces", "in_usual_order", *COUNT_COLUMNS, "boards", "fingerprint", "team")
+_STORED = select(*puzzles.c["id", "team", "in_usual_order", "distinct_count", "stopped_by"])
 
 
-def save(connection: Connection, found: Mapping[str, tuple[JobInput, Answer]]) -> Collection[str]:
-    """Takes the furthest new answer for each puzzle id.
-
-    Returns the puzzles that a long search has listed in another order. Their jobs must go by that search.
-    """
+def save(connection: Connection, team: str, found: Mapping[str, tuple[JobInput, Answer]]) -> Saved:
+    """Takes the furthest new answer for each puzzle id. Every one of the puzzles is then locked."""
     rows, overflowing = [], set()
     # In the order of their ids, so that workers with the same puzzles queue and do not deadlock.
     for rules, ids in groupby(sorted(found), lambda puzzle_id: found[puzzle_id][0].rules):
@@ -59,33 +53,44 @@ def save(connection: Connection, found: Mapping[str, tuple[JobInput, Answer]]) -
             job, answer = found[puzzle_id]
             packed = answer.boards or b""
             counts, fingerprint = answer.counts or _NO_COUNTS, answer.analysis and answer.analysis.fingerprint
-            rows.append((puzzle_id, *columns, job.listing, True, *counts, packed[:length], fingerprint))
+            rows.append((puzzle_id, *columns, job.listing, True, *counts, packed[:length], fingerprint, team))
             if len(packed) > length:
                 overflowing.add(puzzle_id)
-    passed_over: dict[str, Any] = {}
-    if insert_rows(connection, puzzles, _COLUMNS, rows, _IF_FURTHER) < len(rows):
-        stored = select(*puzzles.c["id", "in_usual_order", "distinct_count", "stopped_by"])
-        for at in range(0, len(rows), _IDS_PER_READ):
-            these = puzzles.c.id.in_([row[0] for row in rows[at : at + _IDS_PER_READ]])
-            passed_over |= {row.id: row for row in connection.execute(stored.where(these))}
+    known = insert_or_lock(connection, puzzles, _COLUMNS, rows)
+    new = found.keys() - known
+    for puzzle_id in overflowing & new:
+        _save_further_boards(connection, puzzle_id, *found[puzzle_id])
 
-    refused = []
-    for puzzle_id in passed_over.keys() | overflowing:
-        job, answer = found[puzzle_id]
-        row = passed_over.get(puzzle_id)
-        if row and not row.in_usual_order:
-            is_complete = row.distinct_count is not None and row.stopped_by is None
-            if not (is_complete and answer.reach[1]):
-                refused.append(puzzle_id)
-        elif puzzle_id in overflowing and (not row or row.distinct_count == answer.reach[0]):
-            _save_further_boards(connection, puzzle_id, job.rules.rows * job.rules.cols, answer.boards or b"")
-    return refused
+    saved = Saved(set(), Counter({team: sum([len(found[puzzle_id][1].boards or b"") for puzzle_id in new])}))
+    for at in range(0, len(known), _IDS_PER_READ):
+        for row in connection.execute(_STORED.where(puzzles.c.id.in_(known[at : at + _IDS_PER_READ]))).all():
+            job, answer = found[row.id]
+            reach = (-1, False) if row.distinct_count is None else (row.distinct_count, not row.stopped_by)
+            if not row.in_usual_order:
+                if not (reach[1] and answer.reach[1]):
+                    saved.refused.add(row.id)
+            elif answer.reach > reach:
+                _replace(connection, row.id, job, answer)
+                saved.new_bytes[row.team] += (answer.reach[0] - max(reach[0], 0)) * 2 * _size(job)
+    return saved
 
 
-def _save_further_boards(connection: Connection, puzzle_id: str, size: int, packed: bytes) -> None:
-    first = boards.row_bytes(size)
+def _size(job: JobInput) -> int:
+    return job.rules.rows * job.rules.cols
+
+
+def _replace(connection: Connection, puzzle_id: str, job: JobInput, answer: Answer) -> None:
+    values = dict(zip(COUNT_COLUMNS, answer.counts or _NO_COUNTS, strict=True))
+    first = (answer.boards or b"")[: boards.row_bytes(_size(job))]
+    connection.execute(update(puzzles).where(puzzles.c.id == puzzle_id).values(**values, boards=first))
     connection.execute(delete(solutions).where(solutions.c.puzzle_id == puzzle_id))
-    boards.append(connection, puzzle_id, size, first // (2 * size), packed[first:])
+    _save_further_boards(connection, puzzle_id, job, answer)
+
+
+def _save_further_boards(connection: Connection, puzzle_id: str, job: JobInput, answer: Answer) -> None:
+    size = _size(job)
+    first = boards.row_bytes(size)
+    boards.append(connection, puzzle_id, size, first // (2 * size), (answer.boards or b"")[first:])
 
 
 def show(connection: Connection, puzzle_id: str, size: int, counts: Counts) -> bool:
@@ -116,6 +121,6 @@ def add_fingerprints(connection: Connection, answers: Iterable[tuple[str, Answer
             connection.execute(add, [{"puzzle": id_, "fingerprint": known[id_]} for id_ in found])
 
 
-def add_unsearched(connection: Connection, puzzle_id: str, job: JobInput) -> None:
+def add_unsearched(connection: Connection, team: str, puzzle_id: str, job: JobInput) -> None:
     """Makes sure that the puzzle has a row, and locks it."""
-    save(connection, {puzzle_id: (job, Answer())})
+    save(connection, team, {puzzle_id: (job, Answer())})

@@ -33,7 +33,7 @@ from edgematch_service.store.tables import NO_TEAM, jobs, puzzles, searches, tas
 
 _Query = Select[*tuple[Any, ...]]
 
-_JOB_ID = re.compile(r"[0-9a-f]{24}(?P<index>[0-7][0-9a-f]{7})(?P<batch_number>[0-9a-f]{1,15})")
+_JOB_ID = re.compile(r"[0-9a-f]{24}(?P<index>[0-7][0-9a-f]{7})(?P<tag>[0-9a-f]{1,16})")
 # What a download reads at a time.
 _PAGE_BYTES = 1 << 19
 _MOST_IN_A_PAGE = 2000
@@ -81,7 +81,7 @@ class JobResult(NamedTuple):
 def get(connection: Connection, job_id: str, team: str = NO_TEAM) -> Job:
     """A team finds only its own."""
     parts = _JOB_ID.fullmatch(job_id)
-    if parts and (batch := batches.find_by_number(connection, int(parts["batch_number"], 16))):
+    if parts and (batch := batches.find_by_tag(connection, parts["tag"])):
         index = int(parts["index"], 16)
         if (
             compare_digest(job_id, _job_id(batch, index))
@@ -122,7 +122,7 @@ def judge_page(
 ) -> tuple[Iterator[str], int | None]:
     """The judge text of a page of a finished batch, and where the next page starts.
 
-    It needs no snapshot: such a batch changes only by being deleted, which leaves the page short.
+    Such a batch changes only by being deleted, which leaves the page short.
     Each text is made when it is asked for, since padding can make it thirty times the size of its row.
     """
     limit = min(_MOST_IN_A_PAGE, _PAGE_BYTES // (2 * batch.widest) + 1)
@@ -147,7 +147,7 @@ def with_result(connection: Connection, keys: Collection[tuple[int, int]]) -> se
 
 
 def _job_id(batch: Batch, index: int) -> str:
-    return f"{job_signature(batch.id, index).hex()}{index:08x}{batch.number:x}"
+    return f"{job_signature(batch.id, index).hex()}{index:08x}{batch.tag}"
 
 
 def _next(batch: Batch, indexes: Sequence[int], limit: int) -> int | None:

@@ -10,6 +10,7 @@ from edgematch import Puzzle
 from edgematch._engine import unpack
 from edgematch_service.errors import NotFoundError
 from edgematch_service.store import teams
+from edgematch_service.store.budgets import HELD_BYTES
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts, Grades, stored_counts
 from edgematch_service.store.dialects import holds_bytes
 from edgematch_service.store.encoding import RULE_COLUMNS, decode_ids, decode_inputs, encode_ids, rules_of
@@ -105,22 +106,27 @@ def searched(
     return page, False
 
 
-def release(connection: Connection, batch_number: int) -> None:
-    """Deletes the puzzles that only this batch holds, with their searches and solutions."""
+def release(connection: Connection, batch_number: int) -> dict[str, int]:
+    """Deletes the puzzles that only this batch holds. Returns the bytes of their solutions, by team."""
     holders = jobs, tasks
     ours = union(*(select(each.c.puzzle_id).where(each.c.batch_number == batch_number) for each in holders))
-    # Once these are locked, a job that the next statement cannot see yet cannot come to rely on them.
-    held = select(puzzles.c.id).where(puzzles.c.id.in_(ours)).order_by(puzzles.c.id)
-    connection.execute(select(func.count()).select_from(held.with_for_update().subquery()))
+    # Once the puzzles are locked, a job that the next statement cannot see yet cannot come to rely on them.
+    # Locking the searches waits out a slice that is being stored, whose rows the next statements then see.
+    for key in (puzzles.c.id, searches.c.puzzle_id):
+        held = select(key).where(key.in_(ours)).order_by(key)
+        connection.execute(select(func.count()).select_from(held.with_for_update().subquery()))
     shared = (
         exists().where(each.c.puzzle_id == puzzles.c.id, each.c.batch_number != batch_number)
         for each in holders
     )
-    connection.execute(delete(puzzles).where(puzzles.c.id.in_(ours), *(~each for each in shared)))
-    # The search first: that waits out a slice that is being stored, whose rows the next two then see.
+    only_ours = puzzles.c.id.in_(ours), *(~each for each in shared)
+    by_team = select(puzzles.c.team, func.sum(HELD_BYTES)).where(*only_ours).group_by(puzzles.c.team)
+    freed = {team: int(count) for team, count in connection.execute(by_team)}
+    connection.execute(delete(puzzles).where(*only_ours))
     for table in (searches, parts, solutions):
         kept = exists().where(puzzles.c.id == table.c.puzzle_id)
         connection.execute(delete(table).where(table.c.puzzle_id.in_(ours), ~kept))
+    return freed
 
 
 def _stored(row: Row[*tuple[Any, ...]]) -> StoredPuzzle:

@@ -6,7 +6,7 @@ from time import monotonic
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Connection, exc, inspect, select
+from sqlalchemy import Connection, exc, inspect
 
 from edgematch_service.errors import ServiceError
 from edgematch_service.store.database import Database
@@ -41,11 +41,6 @@ def refuse_unfit(connection: Connection) -> None:
             f"the database's encoding is {encoding}, and a new store needs UTF8: "
             "make one with `createdb --encoding=UTF8 --locale=C --template=template0 NAME`"
         )
-
-
-def ping(connection: Connection) -> None:
-    """Fails on a read-only PostgreSQL, which refuses FOR UPDATE. It locks no row and waits for no writer."""
-    connection.execute(select(batches.c.number).limit(0).with_for_update())
 
 
 def _holds_store(connection: Connection) -> bool:

@@ -112,6 +112,7 @@ def join(connection: Connection, task: Task) -> None:
             state="running",
             is_leased=False,
             lease_until=CLOCK + SECONDS_BETWEEN_STEPS,
+            term=SECONDS_BETWEEN_STEPS,
             lost_attempts=0,
             had=FIRST_TRY_SECONDS,
             puzzle_id=puzzle_id,

@@ -36,6 +36,5 @@ def busy_teams(connection: Connection, queue: Queue) -> Sequence[str]:
 
 
 def charge(connection: Connection, queue: Queue, team: str, seconds: float) -> None:
-    """Needs no transaction."""
     connection.execute(insert_or_skip(connection, shares), {"queue": queue, "team": team, "had": 0})
     connection.execute(_CHARGE, {"of_queue": queue, "of_team": team, "seconds": seconds})

@@ -11,13 +11,14 @@ from sqlalchemy import Connection, bindparam, case, delete, func, insert, select
 
 from edgematch import Puzzle
 from edgematch._engine import Effort, Part, Run, Stage, part_of, unpack
-from edgematch_service.store import boards, searches
+from edgematch_service.store import boards, budgets, searches
+from edgematch_service.store.budgets import ROOM
 from edgematch_service.store.dialects import CLOCK
 from edgematch_service.store.encoding import RULE_COLUMNS, rules_of
 from edgematch_service.store.searches import EFFORT, JOINED, SECONDS_BETWEEN_STEPS
 from edgematch_service.store.tables import batches, parts, puzzles, tasks
 from edgematch_service.store.tables import searches as search_rows
-from edgematch_service.store.tasks import LEASE_END, ROOM
+from edgematch_service.store.tasks import NEW_LEASE
 
 # With the commit, that is two seconds.
 SLICE_SECONDS = 1.9
@@ -53,7 +54,7 @@ _NEAREST_LIMITS = select(func.min(tasks.c.ends_at), func.min(tasks.c.max_solutio
 )
 _PUZZLE = select(*puzzles.c[RULE_COLUMNS], puzzles.c.pieces).where(puzzles.c.id == bindparam("puzzle"))
 _THIS = parts.c.id == bindparam("part_id")
-_LEASE = update(parts).where(_THIS).values(lease_until=LEASE_END)
+_LEASE = update(parts).where(_THIS).values(NEW_LEASE)
 _SHOWN_UNTIL = CLOCK + bindparam("given") + SECONDS_BETWEEN_STEPS
 _GIVE_TURN = (
     update(tasks)
@@ -62,6 +63,7 @@ _GIVE_TURN = (
         state="running",
         had=tasks.c.had + bindparam("given"),
         lease_until=case((tasks.c.lease_until > _SHOWN_UNTIL, tasks.c.lease_until), else_=_SHOWN_UNTIL),
+        term=SLICE_SECONDS + SECONDS_BETWEEN_STEPS,
     )
 )
 _STANDING = select(select(tasks.c.id).where(JOINED).exists(), _SPARE.exists())
@@ -86,8 +88,7 @@ def claim(connection: Connection, puzzle_id: str, batch_number: int, lease: floa
     connection.execute(_GIVE_TURN, puzzle | {"given": seconds})
 
     *columns, pieces = connection.execute(_PUZZLE, puzzle).one()
-    rules, room = rules_of(columns), connection.scalar(select(ROOM).where(batches.c.number == batch_number))
-    most_bytes = _MOST_BYTES if room is None else min(room, _MOST_BYTES)
+    rules, most_bytes = rules_of(columns), min(_room(connection, batch_number), _MOST_BYTES)
     # One more than the limit tells a puzzle with exactly that many solutions from one with more.
     wanted = min(max_solutions + 1 - search.distinct_count, -(-most_bytes // (2 * rules.rows * rules.cols)))
     return Slice(
@@ -141,12 +142,18 @@ def hand_back(
     return True
 
 
+def _room(connection: Connection, batch_number: int) -> int:
+    """A batch that has been deleted has none."""
+    return connection.scalar(select(ROOM).where(batches.c.number == batch_number)) or 0
+
+
 def _charge(connection: Connection, held: Slice, count: int) -> None:
-    batch = batches.c.number == held.batch_number
-    room = connection.scalar(select(ROOM).where(batch))
-    if room is not None and room <= count:
+    if _room(connection, held.batch_number) <= count:
         searches.release_jobs(
             connection, held.puzzle_id, tasks.c.batch_number == held.batch_number, is_out_of_room=True
         )
+    team = connection.execute(select(puzzles.c.team).where(puzzles.c.id == held.puzzle_id)).scalar_one()
     # After the tasks, which is the order in which a cancel locks them.
-    connection.execute(update(batches).where(batch).values(stored_bytes=batches.c.stored_bytes + count))
+    batch = update(batches).where(batches.c.number == held.batch_number)
+    connection.execute(batch.values(stored_bytes=batches.c.stored_bytes + count))
+    budgets.charge(connection, {team: count})

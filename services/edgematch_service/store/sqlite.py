@@ -1,27 +1,38 @@
-"""Opening a SQLite file with a write-ahead log, and emptying that log at the end."""
+"""Opening a SQLite file for its owner alone, with a write-ahead log, and emptying that log at the end."""
 
 import sqlite3
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
+import structlog
 from sqlalchemy import URL, Engine, create_engine, event, exc
 
 from edgematch_service.errors import ServiceError, UnavailableError
 
+log = structlog.get_logger()
+
 # The first version with RETURNING, by which a worker claims a task.
 _OLDEST_VERSION = (3, 35)
 _BUSY_SECONDS = 30
+_TRIAL_BYTES = 1 << 18
 
 
 def make_engine(url: URL, **options: Any) -> Engine:
     _check_library()
-    folder = Path(str(url.database)).parent
+    path = _path(url)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        # SQLite gives the log the mode of the file. One that exists must not be opened here: closing it
+        # again would drop the locks that this process holds on it.
+        with suppress(FileExistsError):
+            path.touch(0o600, exist_ok=False)
     except OSError as error:
-        raise UnavailableError(f"cannot make the database's folder {folder}: {error.strerror}") from error
+        raise UnavailableError(f"cannot make the database {path}: {error.strerror}") from error
+    for suffix in ("", "-wal", "-shm"):
+        _make_private(Path(f"{path}{suffix}"))
     engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, **options)
 
     @event.listens_for(engine, "connect")
@@ -44,6 +55,30 @@ def checkpoint(engine: Engine) -> None:
         # While this waits for another process's reader, it holds up all writers.
         connection.exec_driver_sql("PRAGMA busy_timeout = 1000")
         connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def check_room(url: URL) -> None:
+    """A trial write also meets a quota, which the disk's free space does not show."""
+    try:
+        with TemporaryFile(dir=_path(url).parent) as trial:
+            trial.write(bytes(_TRIAL_BYTES))
+    except OSError as error:
+        raise UnavailableError(f"the database's disk takes no writes: {error.strerror}") from error
+
+
+def _path(url: URL) -> Path:
+    """SQLite keeps the log beside the file that a link leads to."""
+    return Path(str(url.database)).resolve()
+
+
+def _make_private(path: Path) -> None:
+    try:
+        if path.is_file() and (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)
+    except FileNotFoundError:
+        pass  # Another process has just closed the log.
+    except OSError as error:
+        log.warning("others can read the store, and only its owner can change that", reason=str(error))
 
 
 def _check_library() -> None:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from edgematch._engine import Batch as Problems
-from edgematch_service.errors import KeyReusedError, QueueFullError
+from edgematch_service.errors import KeyReusedError, OutOfRoomError, QueueFullError
 from edgematch_service.settings import Settings
 from edgematch_service.store import batches, callbacks
 from edgematch_service.store.batches import Batch
+from edgematch_service.store.budgets import TEAM_ROOM
 from edgematch_service.store.charset import refuse_unstorable
 from edgematch_service.store.dialects import insert_or_skip
-from edgematch_service.store.encoding import inputs_of, rule_columns
+from edgematch_service.store.encoding import hash_puzzles, inputs_of, rule_columns
 from edgematch_service.store.endings import ENDED_JOBS
 from edgematch_service.store.spans import plan_tasks
 from edgematch_service.store.tables import NO_TEAM
@@ -41,6 +42,9 @@ class Order(NamedTuple):
 
 _WAITING_JOBS = select(func.coalesce(func.sum(batch_rows.c.total - ENDED_JOBS), 0)).where(
     batch_rows.c.finished_at.is_(None), batch_rows.c.team == bindparam("team")
+)
+_STANDING = select(_WAITING_JOBS.correlate(None).scalar_subquery(), TEAM_ROOM).where(
+    batch_rows.c.number == bindparam("batch")
 )
 
 
@@ -70,18 +74,26 @@ def submit(connection: Connection, problems: Problems, settings: Settings, order
             "name": order.name,
             "is_analysed": any(job.analyse for job in inputs),
             "team": order.team,
+            "tag": secrets.token_hex(8),
+            "max_team_bytes": settings.max_team_bytes,
         },
     )
     if number is None:
         return _submitted_before(connection, key, request_hash)
-    waiting = connection.execute(_WAITING_JOBS, {"team": order.team}).scalar_one()
+    waiting, room = connection.execute(_STANDING, {"team": order.team, "batch": number}).one()
+    if room <= 0:
+        raise OutOfRoomError(
+            f"the stored solutions fill the {settings.max_team_bytes:,} bytes of EDGEMATCH_MAX_TEAM_BYTES: "
+            "delete batches, or have the server's operator run `edgematch prune`"
+        )
     if waiting > settings.max_waiting_jobs:
         raise QueueFullError(
             f"{waiting - len(problems):,} jobs are waiting, and {len(problems):,} more would pass "
             f"the limit of {settings.max_waiting_jobs:,}"
         )
 
-    add_tasks(connection, number, order.team, 0, inputs, plan_tasks(inputs, settings.jobs_per_message))
+    spans = plan_tasks(inputs, settings.jobs_per_message)
+    add_tasks(connection, number, order.team, 0, inputs, hash_puzzles(inputs, order.team), spans)
     if order.callback_url:
         callbacks.add(connection, number, order.callback_url)
     return batches.get(connection, batch_id)

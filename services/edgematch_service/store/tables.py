@@ -53,6 +53,11 @@ def _sparse_index(name: str, *columns: str, given: str) -> Index:
     return Index(name, *columns, postgresql_where=where, sqlite_where=where)
 
 
+def _term() -> Column[float]:
+    """How many seconds ahead the row's deadline was set. See clock.py."""
+    return Column("term", Double, nullable=False, server_default="0")
+
+
 batches = Table(
     "batches",
     metadata,
@@ -77,9 +82,14 @@ batches = Table(
     Column("name", Text),
     Column("is_analysed", Boolean, nullable=False, server_default=false()),  # true if any job is
     Column("team", Text, nullable=False, server_default=NO_TEAM),
+    # Random. It stands for the batch in job ids and cursors, where its number would count others' batches.
+    Column("tag", Text, nullable=False, server_default=""),
+    Column("max_team_bytes", BigInteger, nullable=False, server_default=str(2**62)),
     Index("ix_batches_finished_at", "finished_at"),
-    Index("ix_batches_team", "team", "number"),
-    _sparse_index("ix_batches_name", "name", "number", given="name"),
+    Index("ix_batches_tag", "tag", unique=True),
+    Index("ix_batches_newest", "created_at", "tag"),
+    Index("ix_batches_team", "team", "created_at", "tag"),
+    _sparse_index("ix_batches_name", "name", "created_at", "tag", given="name"),
     sqlite_autoincrement=True,
 )
 
@@ -93,7 +103,16 @@ callbacks = Table(
     Column("error", Text),
     # While it is waiting: when the next attempt may be made, if the batch has finished.
     Column("due_at", Double),
+    _term(),
     _sparse_index("ix_callbacks_due_at", "due_at", given="due_at"),
+)
+
+# The bytes of solutions that the puzzles of each team hold.
+budgets = Table(
+    "budgets",
+    metadata,
+    Column("team", Text, primary_key=True),
+    Column("stored_bytes", BigInteger, nullable=False),
 )
 
 # The seconds of a queue's workers that each team has had.
@@ -135,6 +154,7 @@ tasks = Table(
     Column("analysis", Text),
     Column("analysis_seconds", Double),
     Column("team", Text, nullable=False, server_default=NO_TEAM),
+    _term(),
     Index("ix_tasks_in_queue", "queue", "is_leased", "team", "start", "id"),
     Index("ix_tasks_by_state", "batch_number", "state", "stop"),
     Index("ix_tasks_turns", "batch_number", "had", "start"),
@@ -192,6 +212,7 @@ puzzles = Table(
     Column("stopped_by", Text),
     Column("boards", LargeBinary, nullable=False),  # the first few, which for most puzzles is all
     Column("fingerprint", PuzzleId),
+    Column("team", Text, nullable=False, server_default=NO_TEAM),  # whose budget it counts against
     Index("ix_puzzles_grade", "rows", "cols", "grade", "id"),
     _sparse_index(
         "ix_puzzles_fingerprint", "fingerprint", "rows", "cols", "grade", "id", given="fingerprint"
@@ -235,6 +256,7 @@ parts = Table(
     # Only while a worker has it.
     Column("lease_until", Double),
     Column("seconds", Double),
+    _term(),
     Index("ix_parts_puzzle_id", "puzzle_id", "id"),
     Index("ix_parts_lease_until", "lease_until"),
     sqlite_autoincrement=True,

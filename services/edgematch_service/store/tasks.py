@@ -11,6 +11,7 @@ from functools import cached_property
 
 from sqlalchemy import ColumnElement, Connection, Update, bindparam, false, literal_column, select, update
 
+from edgematch_service.store.budgets import ROOM
 from edgematch_service.store.dialects import CLOCK, insert_rows
 from edgematch_service.store.encoding import (
     JobInput,
@@ -18,7 +19,6 @@ from edgematch_service.store.encoding import (
     decode_inputs,
     encode_ids,
     encode_inputs,
-    hash_puzzles,
 )
 from edgematch_service.store.spans import Span, TaskQueue
 from edgematch_service.store.tables import NO_TEAM, batches, tasks
@@ -41,8 +41,8 @@ class Task:
     encoded_ids: bytes
     encoded_inputs: bytes
     batch_id: str
-    room: int | None
-    """The bytes of solutions that its batch may still store, if there is a limit."""
+    room: int
+    """The bytes of solutions that its batch may still store."""
 
     @cached_property
     def inputs(self) -> list[JobInput]:
@@ -53,7 +53,6 @@ class Task:
         return decode_ids(self.encoded_ids)
 
 
-ROOM = batches.c.max_bytes - batches.c.stored_bytes
 _TASK = (
     *tasks.c["id", "batch_number", "start", "stop", "queue", "lost_attempts"],
     *tasks.c["ends_at", "is_out_of_room", "error", "analysis", "analysis_seconds"],
@@ -65,8 +64,8 @@ _TASK = (
 )
 FREE = tasks.c.is_leased == false()
 LEASED = (tasks.c.id == bindparam("task_id")) & tasks.c.is_leased
-LEASE_END = CLOCK + bindparam("lease")
-_RENEW = update(tasks).where(LEASED).values(lease_until=LEASE_END)
+NEW_LEASE = {"lease_until": CLOCK + bindparam("lease"), "term": bindparam("lease")}
+_RENEW = update(tasks).where(LEASED).values(NEW_LEASE)
 _STANDING = ("state", "is_leased", "had")
 _NEW = ("batch_number", "team", *Span._fields, *_STANDING, "puzzle_id", "puzzle_ids", "inputs")
 
@@ -77,7 +76,7 @@ def claiming(which: ColumnElement[bool], *order: ColumnElement[object]) -> Updat
     return (
         update(tasks)
         .where(tasks.c.id == first.correlate(None).scalar_subquery())
-        .values(state="running", is_leased=True, lease_until=LEASE_END)
+        .values(state="running", is_leased=True, **NEW_LEASE)
         .returning(*_TASK)
     )
 
@@ -96,13 +95,14 @@ def add_tasks(
     team: str,
     first: int,
     inputs: Sequence[JobInput],
+    puzzle_ids: Sequence[str],
     spans: Iterable[Span],
 ) -> None:
     """`first` is the index in its batch of the first of `inputs`."""
 
     def row(span: Span) -> tuple[object, ...]:
-        own = inputs[span.start - first : span.stop - first]
-        ids = hash_puzzles(own)
+        own = slice(span.start - first, span.stop - first)
+        ids = puzzle_ids[own]
         had = None if span.queue == "fast" else 0.0
         return (
             batch_number,
@@ -113,7 +113,7 @@ def add_tasks(
             had,
             ids[0] if len(ids) == 1 else None,
             encode_ids(ids),
-            encode_inputs(own),
+            encode_inputs(inputs[own]),
         )
 
     insert_rows(connection, tasks, _NEW, map(row, spans))

@@ -1,7 +1,62 @@
-"""The app for Celery's own commands: `celery -A edgematch_service.worker.app worker`."""
+"""The Celery app of a worker: `edgematch worker`, or `celery -A edgematch_service.worker.app worker`.
 
+Its tasks are plain functions of this module, because a pool process that is spawned, as on macOS, inherits
+nothing and finds them by importing it.
+"""
+
+import os
+import threading
+from contextlib import closing
+from typing import Any
+
+from celery import bootsteps, signals
+
+from edgematch_service.logs import configure_logs
 from edgematch_service.settings import load_settings, require_broker
-from edgematch_service.worker.node import worker_app
-from edgematch_service.worker.runtime import build_runtime
+from edgematch_service.store import schema
+from edgematch_service.worker.broker_url import check_url
+from edgematch_service.worker.messages import name_of
+from edgematch_service.worker.run import run_next
+from edgematch_service.worker.runtime import build_runtime, tune_interpreter
 
-app = worker_app(build_runtime(require_broker(load_settings())))
+_SLOW_NICENESS = 10
+# Celery lets a running task end before it stops, and none takes more than two seconds.
+_NEVER = threading.Event()
+
+# It must not connect before the pool has started, because forked processes inherit it.
+_runtime = build_runtime(require_broker(load_settings()))
+check_url(_runtime.settings.broker_url or "")
+app = _runtime.celery
+app.conf.imports = [__name__]
+
+
+@app.task(name=name_of("fast"))
+def run_fast() -> None:
+    run_next(_runtime, "fast", _NEVER)
+
+
+@app.task(name=name_of("slow"))
+def run_slow() -> None:
+    run_next(_runtime, "slow", _NEVER)
+
+
+class _Prepare(bootsteps.Step):
+    def create(self, parent: Any) -> None:
+        with closing(build_runtime(_runtime.settings).database) as database:
+            schema.migrate(database)
+        # Long searches may fill every core, and must not hold up the fast queue or the API.
+        if name_of("fast") not in app.amqp.queues.consume_from and hasattr(os, "nice"):
+            os.nice(_SLOW_NICENESS)
+
+
+app.steps["worker"].add(_Prepare)
+
+
+@signals.setup_logging.connect
+def _set_up_logs(**_: object) -> None:
+    configure_logs()
+
+
+@signals.worker_process_init.connect
+def _set_up_process(**_: object) -> None:
+    tune_interpreter()

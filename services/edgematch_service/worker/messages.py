@@ -16,7 +16,7 @@ from redis import RedisError
 
 from edgematch_service.errors import UnavailableError
 from edgematch_service.store.spans import QUEUES, Queue
-from edgematch_service.worker.broker_url import check_tls_once, check_url
+from edgematch_service.worker.broker_url import with_checked_certificates
 
 _KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 15_000}
 _REDIS_OPTIONS = {
@@ -43,13 +43,11 @@ def name_of(queue: Queue) -> str:
 
 
 def celery_app(broker_url: str | None) -> Celery:
-    if broker_url:
-        check_url(broker_url)
     _forget_other_apps()
     # Celery's only fixup would load the Django project that DJANGO_SETTINGS_MODULE names.
     app = Celery("edgematch", set_as_current=False, fixups=[])
     app.conf.update(
-        broker_url=broker_url or "memory://localhost",
+        broker_url=with_checked_certificates(broker_url or "memory://localhost"),
         broker_transport_options=_REDIS_OPTIONS if broker_url else _MEMORY_OPTIONS,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
@@ -100,7 +98,6 @@ def top_up(app: Celery, queued_tasks: Mapping[Queue, int]) -> int:
 
 def ping(app: Celery) -> None:
     """Raises unless the broker would take a message."""
-    check_tls_once(app.conf.broker_url)
     with _producer(app) as producer:
         if producer.connection.transport.driver_type == "redis":
             # A read-only or full Redis refuses this like any write. It stores nothing, as the list is absent.

@@ -4,18 +4,16 @@ import multiprocessing
 import os
 import signal
 import socket
+import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 
 import structlog
-from billiard.util import set_pdeathsig  # type: ignore[attr-defined]
 
 from edgematch_service.settings import Settings
 from edgematch_service.store.spans import Queue
 from edgematch_service.worker.messages import name_of
-from edgematch_service.worker.node import worker_app
-from edgematch_service.worker.runtime import STOP_SECONDS, build_runtime
+from edgematch_service.worker.runtime import STOP_SECONDS
 
 log = structlog.get_logger()
 
@@ -28,14 +26,14 @@ def run_nodes(settings: Settings, queues: Sequence[Queue], concurrency: int) -> 
     for number in (signal.SIGINT, signal.SIGTERM):
         # Setting an Event in a handler can deadlock.
         signal.signal(number, lambda number, _: signals.append(number))
-    nodes = {queue: _start(settings, queue, concurrency) for queue in queues}
+    nodes = {queue: _start(queue, concurrency) for queue in queues}
     log.info("worker started", queues=list(queues), concurrency=concurrency)
     try:
         while not signals:
             for queue, node in nodes.items():
                 if not node.is_alive():
                     log.warning("replacing a dead node", queue=queue, exit_code=node.exitcode)
-                    nodes[queue] = _start(settings, queue, concurrency)
+                    nodes[queue] = _start(queue, concurrency)
             if settings.heartbeat_file:
                 settings.heartbeat_file.touch()
             time.sleep(_TICK_SECONDS)
@@ -49,19 +47,19 @@ def run_nodes(settings: Settings, queues: Sequence[Queue], concurrency: int) -> 
     log.info("worker stopped")
 
 
-def _start(settings: Settings, queue: Queue, concurrency: int) -> multiprocessing.Process:
-    node = multiprocessing.Process(target=_run_node, args=(settings, queue, concurrency, os.getpid()))
+def _start(queue: Queue, concurrency: int) -> multiprocessing.Process:
+    node = multiprocessing.Process(target=_run_node, args=(queue, concurrency, os.getpid()))
     node.start()
     return node
 
 
-def _run_node(settings: Settings, queue: Queue, concurrency: int, parent: int) -> None:
+def _run_node(queue: Queue, concurrency: int, parent: int) -> None:
     # Until Celery has set its own handler, the inherited one would swallow a stop.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    # If the parent is killed, Linux tells the node to stop. Celery's own wrapper would kill it instead.
-    with suppress(OSError):
-        set_pdeathsig(signal.SIGTERM)
-    worker_app(build_runtime(settings)).Worker(
+    threading.Thread(target=_stop_after_parent, daemon=True).start()
+    from edgematch_service.worker.app import app
+
+    app.Worker(
         # Several workers may share a host.
         hostname=f"{queue}-{parent}@{socket.gethostname()}",
         queues=[name_of(queue)],
@@ -70,3 +68,10 @@ def _run_node(settings: Settings, queue: Queue, concurrency: int, parent: int) -
         without_gossip=True,
         without_mingle=True,
     ).start()
+
+
+def _stop_after_parent() -> None:
+    """This waits on a pipe, so it works on any system, and where a fork server stands between the two."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)

@@ -20,16 +20,14 @@ def quick_answers(task: Task, seconds: float) -> Iterator[Answer]:
     for _, rules, listing, time_limit, max_solutions, _ in inputs:
         if held >= _MOST_SOLUTIONS or (seconds := deadline - monotonic()) <= 0:
             return
-        most = min(max_solutions, _MOST_SOLUTIONS - held)
-        if room is not None:
-            most = min(most, max(1, -(-room // (2 * rules.rows * rules.cols))))
+        most = min(max_solutions, _MOST_SOLUTIONS - held, max(1, -(-room // (2 * rules.rows * rules.cols))))
         # One more than the limit tells a puzzle with exactly that many solutions from one with more.
         stopped_by, count, distinct, boards, estimate = solve_listing(
             rules, listing, most + 1, min(time_limit, seconds)
         )
         if estimate and stopped_by == "max_solutions" and distinct == max_solutions:
             yield Answer(Counts("max_solutions", count, distinct), boards, estimate())
-        elif room is not None and boards and len(boards) >= room:
+        elif boards and len(boards) >= room:
             progress = estimate() if estimate else Progress(1.0, distinct, 0.0, 0.0)
             yield Answer(Counts("storage_limit", count, distinct), boards, progress)
         elif stopped_by is None:
@@ -37,4 +35,4 @@ def quick_answers(task: Task, seconds: float) -> Iterator[Answer]:
         else:
             return
         held += distinct
-        room = None if room is None else room - len(boards)
+        room -= len(boards)

@@ -26,7 +26,7 @@ _MAX_MESSAGES = 1000
 
 def run_next(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> None:
     try:
-        teams = runtime.database.peek(shares.busy_teams, queue)
+        teams = runtime.database.read(shares.busy_teams, queue)
         team, work = next(
             ((team, work) for team in teams if (work := _claim(runtime, queue, team))), ("", None)
         )
@@ -41,13 +41,13 @@ def run_next(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> None:
 
 def announce(runtime: Runtime) -> int:
     """Publishes the messages that are missing, and returns how many that were."""
-    return top_up(runtime.celery, runtime.database.peek(turns.count_waiting, _MAX_MESSAGES))
+    return top_up(runtime.celery, runtime.database.read(turns.count_waiting, _MAX_MESSAGES))
 
 
 def _claim(runtime: Runtime, queue: Queue, team: str) -> Task | Slice | None:
     database, lease = runtime.database, runtime.settings.lease_seconds
     if queue == "fast":
-        return database.write_once(tasks.claim, queue, lease, team)
+        return database.write(tasks.claim, queue, lease, team)
     return database.attempt(turns.claim_slow_work, lease, team)
 
 
@@ -57,7 +57,7 @@ def _charged(runtime: Runtime, queue: Queue, team: str, expected: float) -> Iter
 
     def charge(seconds: float) -> None:
         with suppress(UnavailableError):
-            runtime.database.write_once(shares.charge, queue, team, seconds)
+            runtime.database.attempt(shares.charge, queue, team, seconds)
 
     charge(expected)
     began = monotonic()

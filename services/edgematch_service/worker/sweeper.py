@@ -8,7 +8,7 @@ import structlog
 from prometheus_client import Counter
 
 from edgematch_service.errors import LockedError, UnavailableError
-from edgematch_service.store import recovery
+from edgematch_service.store import clock, recovery
 from edgematch_service.worker.run import announce
 from edgematch_service.worker.runtime import Runtime
 
@@ -23,7 +23,7 @@ PUBLISHED = Counter(
 
 _SWEEP_SECONDS = 0.25
 _MAX_BACK_OFF_SECONDS = 2
-_SECONDS_BETWEEN_THAWS = 2
+_SECONDS_BETWEEN_REPAIRS = 2
 
 
 class Sweeper:
@@ -31,7 +31,7 @@ class Sweeper:
         self._runtime = runtime
         self._shutdown = shutdown
         self._woken = threading.Event()
-        self._leases_due = self._thaw_due = 0.0
+        self._leases_due = self._repairs_due = 0.0
         threading.Thread(target=self._run, name="sweeper", daemon=True).start()
 
     def wake(self) -> None:
@@ -62,14 +62,22 @@ class Sweeper:
         if monotonic() >= self._leases_due + (1 if woken else 0):
             self._leases_due = monotonic() + _SWEEP_SECONDS
             take_back_leases(self._runtime)
-            if monotonic() >= self._thaw_due:
-                self._thaw_due = monotonic() + _SECONDS_BETWEEN_THAWS
-                self._runtime.database.end_frozen_sessions()
+            if monotonic() >= self._repairs_due:
+                self._repairs_due = monotonic() + _SECONDS_BETWEEN_REPAIRS
+                self._repair()
+
+    def _repair(self) -> None:
+        """After faults that are too rare to look for at every sweep."""
+        database = self._runtime.database
+        database.end_frozen_sessions()
+        if database.read(clock.has_stepped_back):
+            log.warning("the database's clock has stepped back")
+            database.attempt(clock.restart_terms)
 
 
 def take_back_leases(runtime: Runtime, *, everything: bool = False) -> None:
     database = runtime.database
-    lapsed = database.peek(recovery.lapsed, everything=everything)
+    lapsed = database.read(recovery.lapsed, everything=everything)
     if (lapsed.tasks or lapsed.parts) and not everything:
         # SQLite has one writer at a time. If we have to wait for it, so did the workers that wanted to renew.
         began = monotonic()

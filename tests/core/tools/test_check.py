@@ -261,3 +261,13 @@ def test_the_wild_label_fits_from_either_side(wild, accepted):
 def test_the_centre_may_be_turned_once_a_piece_is_fixed(fixed, accepted):
     problem = Problem("1", Puzzle([list("abcd")], fixed=fixed))
     assert check([problem], layout("1", [[("1", "dabc")]])).accepted == accepted
+
+
+@pytest.mark.parametrize("spelt", [str.lower, str.title], ids=["small", "mixed"])
+@pytest.mark.parametrize("between", ["\n", " # a comment\n"], ids=["in runs", "piece by piece"])
+def test_an_answer_may_spell_labels_as_its_input_does(spelt, between):
+    given = spelt(INPUT).replace("\n", between)
+    echo = spelt(ONE) + TWO + spelt(THREE)
+    assert faults(given, echo) == faults(given, OUTPUT) == faults(edgematch.read(given), echo) == []
+    assert [name for name, _ in faults(INPUT, echo)] == ["1", "3"]
+    assert [name for name, _ in faults(given, echo.replace(spelt("CL"), spelt("CR"), 1))] == ["1"]

@@ -2,19 +2,26 @@
 
 from base64 import b64encode
 from contextlib import ExitStack, closing
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 from itertools import pairwise
 
 import pytest
-from sqlalchemy import text
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from edgematch_service.receivers import receiver_of
 from tests.harness.puzzles import SAMPLE_IN, endless
 from tests.harness.receiver import HANG, Receiver
 from tests.harness.servers import eventually
-from tests.harness.service import Service
+from tests.harness.service import Service, edgematch_after
 
 SECRET = "whsec_" + b64encode(b"a secret of thirty-two bytes ...").decode()
+RED, BLUE = ("whsec_" + b64encode(24 * letter).decode() for letter in (b"r", b"b"))
+
+
+def brisk(**seconds):
+    """The command with shorter waits than a test could sit out."""
+    return edgematch_after(f"from edgematch_service.api import callbacks; vars(callbacks).update({seconds})")
 
 
 @pytest.fixture
@@ -66,21 +73,21 @@ def test_it_is_tried_again_under_one_id_ever_more_slowly_and_across_a_crash(
     stores, start_service, start_receiver
 ):
     receiver = start_receiver({"/": [500, 404, 503, 200]})
-    service = start_service(**stores, **allowing(receiver.url))
+    service = start_service(**stores, program=brisk(_FIRST_RETRY_SECONDS=0.5), **allowing(receiver.url))
     batch = service.submit(SAMPLE_IN, callback=receiver.url)
     eventually(lambda: service.get(batch)["callback"]["error"] == "the receiver answered 503")
     service.kill()
     service.start()
     assert settled(service, batch) == {"state": "delivered", "attempts": 4, "error": None}
     assert len({post.headers["webhook-id"] for post in receiver.posts}) == 1
-    for least, (earlier, later) in zip((1, 2, 4), pairwise(receiver.posts), strict=True):
+    for least, (earlier, later) in zip((0.5, 1, 2), pairwise(receiver.posts), strict=True):
         assert later.at - earlier.at > 0.99 * least
         Webhook(SECRET).verify(later.body, later.headers)
 
 
 def test_an_attempt_that_a_crash_cut_short_is_made_again(start_service, start_receiver):
     receiver = start_receiver({"/": [HANG, 200]})
-    service = start_service(**allowing(receiver.url))
+    service = start_service(program=brisk(_CLAIM_SECONDS=3), **allowing(receiver.url))
     batch = service.submit(SAMPLE_IN, callback=receiver.url)
     eventually(lambda: receiver.posts)
     service.kill()
@@ -105,8 +112,7 @@ def test_it_has_failed_after_a_day(start_service, start_receiver):
     receiver.close()
     batch = service.submit(SAMPLE_IN, callback=receiver.url)
     assert failure(service, batch)["state"] == "waiting"
-    age = text("UPDATE batches SET finished_at = datetime(finished_at, '-1 day')")
-    service.database.write(lambda connection: connection.execute(age))
+    service.change("UPDATE batches SET finished_at = datetime(finished_at, '-1 day')")
     callback = settled(service, batch)
     assert (callback["state"], callback["error"][:25]) == ("failed", "cannot reach the receiver")
 
@@ -122,13 +128,85 @@ def test_a_receiver_that_hangs_delays_no_job_and_no_other_receiver(stores, start
     # Those two did not wait for any attempt to time out.
     assert service.get(hung[0])["callback"] == {"state": "waiting", "attempts": 1, "error": None}
     assert sum(post.path.startswith("/slow") for post in slow.posts) == 8
-    assert failure(service, hung[0])["error"] == "no answer within 10 s"
+
+
+def test_an_attempt_that_gets_no_answer_ends(start_service, start_receiver):
+    receiver = start_receiver({"/": [HANG]})
+    service = start_service(program=brisk(_TIMEOUT_SECONDS=0.2), **allowing(receiver.url))
+    assert (
+        failure(service, service.submit(SAMPLE_IN, callback=receiver.url))["error"]
+        == "no answer within 0.2 s"
+    )
+
+
+def test_a_team_has_receivers_and_a_secret_of_its_own(start_service, start_receiver):
+    receiver = start_receiver()
+    red, blue, other = (f"{receiver.url}/{path}" for path in ("red", "blue", "other"))
+    service = start_service(
+        team_keys="red:r1,blue:b1,green:g1",
+        api_keys="all",
+        team_callback_urls=f"red:{red},blue:{blue}",
+        team_callback_secrets=f"red:{RED},blue:{BLUE}",
+        **allowing(other),
+    )
+    for key, own, secret in [
+        ("r1", red, RED),
+        ("b1", blue, BLUE),
+        ("all", other, SECRET),
+        ("g1", None, None),
+    ]:
+        for url in {red, blue, other} - {own}:
+            reply = service.use(key).client.post("/v1/batches", content=SAMPLE_IN, params={"callback": url})
+            assert (reply.status_code, "TEAM_CALLBACK_URLS" in reply.text) == (422, key != "all")
+        if own:
+            assert settled(service, service.submit(SAMPLE_IN, callback=own))["state"] == "delivered"
+            assert Webhook(secret).verify(receiver.posts[-1].body, receiver.posts[-1].headers)
+    assert [post.path for post in receiver.posts] == ["/red", "/blue", "/other"]
+
+
+def test_410_stops_all_that_wait_for_that_url_and_no_other(stores, start_service, start_receiver):
+    receiver = start_receiver({"/gone": [410, 204]})
+    service, gone = start_service(**stores, **allowing(receiver.url)), f"{receiver.url}/gone"
+    same, other = (service.submit(endless(1), callback=url) for url in (gone, f"{gone}?other"))
+    failed = {"state": "failed", "error": "the receiver answered 410"}
+    assert settled(service, service.submit(SAMPLE_IN, callback=gone)) == failed | {"attempts": 1}
+    assert service.get(same)["callback"] == failed | {"attempts": 0}
+    assert service.get(other)["callback"]["state"] == "waiting"
+    # Naming it in a new submit is how a receiver signs up again.
+    assert settled(service, service.submit(SAMPLE_IN, callback=gone))["state"] == "delivered"
+
+
+def test_retry_after_puts_off_the_next_attempt_and_prune_waits_for_it(start_service, start_receiver):
+    receiver = start_receiver({"/": [429]})
+    service = start_service(program=brisk(_FIRST_RETRY_SECONDS=60), **allowing(receiver.url))
+    in_an_hour = format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)
+    waits = {"600": 600, in_an_hour: 3600, "9" * 400: 86_400, "1": 60, "soon": 60, "-5": 60}
+    for header, seconds in waits.items():
+        receiver.headers = {"Retry-After": header}
+        batch = service.submit(SAMPLE_IN, callback=receiver.url)
+        assert failure(service, batch)["state"] == "waiting"
+        ((due_at,),) = service.sql("SELECT due_at FROM callbacks ORDER BY batch_number DESC LIMIT 1")
+        assert due_at - datetime.now(UTC).timestamp() == pytest.approx(seconds, abs=30)
+
+    service.solve(SAMPLE_IN)
+    pruned = service.run("prune", "--older-than", "0s").stdout
+    assert pruned == "deleted 1 batch\nkept 6 whose callback is still waiting\n"
+    assert len(service.get("/v1/batches")["items"]) == 6
+
+
+def test_a_callback_does_not_wait_out_a_step_of_the_clock(stores, start_service, start_receiver):
+    receiver = start_receiver()
+    service = start_service(**stores, **allowing(receiver.url))
+    batch = service.submit(endless(1), callback=receiver.url)
+    service.change("UPDATE callbacks SET due_at = due_at + 3600")
+    service.client.post(f"{batch}/cancel")
+    assert settled(service, batch)["state"] == "delivered"
 
 
 @pytest.mark.parametrize("status", [302, 307])
 def test_a_redirect_is_not_followed(start_service, start_receiver, status):
     elsewhere = start_receiver()
-    receiver = start_receiver({"/": [status]}, elsewhere.url)
+    receiver = start_receiver({"/": [status]}, {"Location": elsewhere.url})
     service = start_service(**allowing(receiver.url, elsewhere.url))
     callback = failure(service, service.submit(SAMPLE_IN, callback=receiver.url))
     assert callback["error"] == f"the receiver answered {status}, and a callback follows no redirect"
@@ -207,6 +285,14 @@ def test_spellings_of_one_origin_are_the_same():
         ({"callback_secret": "s3cret"}, "CALLBACK_SECRET: must be whsec_"),
         ({"callback_secret": "whsec_s3cret!"}, "CALLBACK_SECRET: must be whsec_"),
         ({"callback_secret": "whsec_"}, "CALLBACK_SECRET: must be whsec_"),
+        ({"callback_secret": "whsec_" + b64encode(b"s" * 23).decode()}, "at least 24 bytes"),
+        ({"team_callback_secrets": f"red:{RED},blue:whsec_s3cret"}, "SECRETS: entry 2 must be whsec_"),
+        ({"team_callback_secrets": f"red:{RED},red:{BLUE}"}, "a team has two secrets"),
+        ({"team_callback_urls": "http://127.0.0.1/s3cret"}, "TEAM_CALLBACK_URLS: entry 1 is not TEAM:URL"),
+        (
+            {"team_callback_urls": "red:http://127.0.0.1/", "callback_secret": SECRET},
+            "'red', which has no secret",
+        ),
         (allowing("http://127.0.0.1/", "127.0.0.1"), "CALLBACK_URLS: entry 2 must be an http"),
         (allowing("http://me:s3cret@127.0.0.1/"), "entry 1 may not hold a user name"),
         (allowing("http://127.0.0.1/?s3cret"), "entry 1 may not have a query"),

@@ -114,9 +114,12 @@ def test_a_redirect_stays_under_a_prefix_that_nobody_named(embedded, path, targe
 
 
 def test_the_page_and_the_docs_stay_under_a_prefix_that_nobody_named(embedded):
-    links = re.findall('(?:href|src)="(.*?)"', embedded.client.get("/").text)
+    links = re.findall(
+        '(?:href|src)="(.*?)"', embedded.client.get("/").text + embedded.client.get("/docs").text
+    )
     assert {urljoin(f"{PUBLIC}/", link).startswith(f"{PUBLIC}/") for link in links} == {True}
-    description = urljoin(f"{PUBLIC}/docs", re.search("url: '(.*)'", embedded.client.get("/docs").text)[1])
+    script = embedded.client.get("/static/js/docs.js").text
+    description = urljoin(f"{PUBLIC}/docs", re.search('url: "(.*?)"', script)[1])
     assert description == f"{PUBLIC}/openapi.json"
     [server] = embedded.get("/openapi.json")["servers"]
     assert urljoin(description, server["url"]) == f"{PUBLIC}/"
@@ -146,7 +149,7 @@ def test_an_asgi_root_path_is_a_prefix(tmp_path):
         eventually(lambda: "edgematch is at" in api.log)
         assert service.submit(SAMPLE_IN).startswith("/puzzles/v1/batches/")
         assert service.client.get("/static/icon.svg").status_code == 200
-        assert "Content-Security-Policy" not in service.client.get("/docs").headers
+        assert "script-src 'self';" in service.client.get("/docs").headers["Content-Security-Policy"]
         assert (
             urljoin(f"{PUBLIC}/docs/", service.client.get("/docs/").headers["Location"]) == f"{PUBLIC}/docs"
         )

@@ -112,11 +112,9 @@ def test_delete_and_prune_remove_only_what_no_other_batch_shows(stores, start_se
 
 @pytest.mark.parametrize(("jobs_per_message", "tasks"), [(1000, 3), (1, 2100)])
 def test_a_large_batch_shares_messages_unless_that_is_turned_off(
-    servers, start_service, jobs_per_message, tasks
+    unread_broker_url, start_service, jobs_per_message, tasks
 ):
-    service = start_service(
-        workers=0, broker_url=servers[1].rpartition("/")[0] + "/15", jobs_per_message=jobs_per_message
-    )
+    service = start_service(workers=0, broker_url=unread_broker_url, jobs_per_message=jobs_per_message)
     service.submit(judge_input(2100, seed=2))
     service.submit(SAMPLE_IN)
     assert service.sql("SELECT count(*) FROM tasks GROUP BY batch_number ORDER BY batch_number") == [

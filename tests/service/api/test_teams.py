@@ -2,13 +2,15 @@
 
 import json
 import re
+from base64 import urlsafe_b64decode
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import pairwise
 
 import pytest
 
 from tests.harness.puzzles import SAMPLE_IN, endless, judge_input, named
-from tests.harness.released import KEY, restore
+from tests.harness.released import CROWDED, KEY, restore
 from tests.harness.service import Service
 
 KEYS = {"team_keys": "red:r1, red:r2 ,blue:b1", "api_keys": "all"}
@@ -18,17 +20,12 @@ LISTS = {"/v1/batches", "/v1/puzzles"}
 READ_NO_BATCH = {"/v1/batches", "/v1/solve", "/v1/check", "/v1/photos", "/healthz", "/readyz"}
 
 
-def use(service, key):
-    service.client.headers["Authorization"] = f"Bearer {key}"
-    return service
-
-
 def ids(service, path, **params):
     return [item["id"] for item in service.pages(path, **params)]
 
 
 def test_no_route_shows_or_changes_another_teams_work(stores, start_service):
-    service = use(start_service(**stores, **KEYS), "r1")
+    service = start_service(**stores, **KEYS).use("r1")
     batch = service.submit(SAMPLE_IN, name="secret")
     results = service.results(batch)
     job = results[0]
@@ -36,7 +33,7 @@ def test_no_route_shows_or_changes_another_teams_work(stores, start_service):
 
     def ask(key, method, path, these_ids):
         path = re.sub(r"/(\w+)/{\w+}", lambda part: f"/{part[1]}/{these_ids[part[1]]}", path)
-        return use(service, key).client.request(method, path)
+        return service.use(key).client.request(method, path)
 
     document = service.get("/openapi.json")
     routes = [(method.upper(), path) for path, methods in document["paths"].items() for method in methods]
@@ -50,60 +47,84 @@ def test_no_route_shows_or_changes_another_teams_work(stores, start_service):
             assert reply.json()["items"] == []
         else:
             assert reply.status_code == 403 if path == "/metrics" else path in READ_NO_BATCH, path
-    assert use(service, "b1").get("/v1/batches", name="secret")["items"] == []
-    assert use(service, "r1").results(batch) == results
+    assert service.use("b1").get("/v1/batches", name="secret")["items"] == []
+    assert service.use("r1").results(batch) == results
 
     for method, path in sorted(routes, key=lambda route: route[0] == "DELETE"):
         for key in ("r2",) if method == "DELETE" else ("r2", "all"):
             if "{" in path:
                 assert ask(key, method, path, own).status_code in (200, 204, 409), (key, method, path)
-    assert use(service, "all").client.get("/metrics").status_code == 200
+    assert service.use("all").client.get("/metrics").status_code == 200
 
 
-def test_teams_share_a_puzzle_but_not_batches_names_or_idempotency_keys(stores, start_service):
+def test_teams_share_no_puzzles_batches_names_or_idempotency_keys(stores, start_service):
     service, key = start_service(**stores, **KEYS), {"Idempotency-Key": "first"}
 
     def post(team_key, name):
         body = json.dumps(named("Planes") | {"name": name})
-        return (
-            use(service, team_key).client.post("/v1/batches", content=body, headers=key).headers["Location"]
-        )
+        return service.use(team_key).client.post("/v1/batches", content=body, headers=key).headers["Location"]
 
     red, blue, other = post("r1", "red's"), post("b1", "blue's"), post("all", "nobody's")
     assert (post("r2", "red's"), len({red, blue, other})) == (red, 3)
-    (job,) = use(service, "r1").results(red)
+    (job,) = service.use("r1").results(red)
     puzzle = f"/v1/puzzles/{job['puzzle_id']}"
-    use(service, "b1").results(blue)
+    (blues,), (others,) = service.use("b1").results(blue), service.use("all").results(other)
+    assert len({job["puzzle_id"], blues["puzzle_id"], others["puzzle_id"]}) == 3
+    service.use("b1")
     assert "red's" not in service.client.get(puzzle).text + service.client.get("/v1/puzzles").text
-    assert (ids(service, "/v1/puzzles"), ids(service, "/v1/batches")) == ([job["puzzle_id"]], [blue[-32:]])
+    assert (ids(service, "/v1/puzzles"), ids(service, "/v1/batches")) == ([blues["puzzle_id"]], [blue[-32:]])
     service.client.delete(blue)
     assert (service.client.get(puzzle).status_code, ids(service, "/v1/puzzles")) == (404, [])
-    assert use(service, "r1").get(puzzle)["distinct_count"] == 2
-    assert len(ids(use(service, "all"), "/v1/batches")) == 2
+    assert service.use("r1").get(puzzle)["distinct_count"] == 2
+    assert len(ids(service.use("all"), "/v1/batches")) == 2
+
+
+def test_a_team_cannot_tell_what_another_has_searched(stores, start_service):
+    service = start_service(**stores, **KEYS)
+    service.use("r1").solve([CROWDED, endless() | {"time_limit": 1}], max_solutions=500, analyse=True)
+    crowded, searched = service.use("b1").solve([CROWDED, endless()], max_solutions=2, time_limit=0.01)
+    puzzle = service.get(f"/v1/puzzles/{crowded['puzzle_id']}")
+    assert (puzzle["distinct_count"], "fingerprint" in puzzle) == (2, False)
+    assert searched["progress"]["seconds"] < 1
+
+
+def test_ids_and_cursors_count_no_batches(stores, start_service):
+    service = start_service(**stores, **KEYS).use("r1")
+    batches = [service.submit(named("Planes")) for _ in range(4)]
+    endings = [int(service.results(batch)[0]["id"][32:], 16) for batch in batches]
+    assert min(abs(later - earlier) for earlier, later in pairwise(endings)) > 1000
+
+    cursor = service.get("/v1/batches", limit=2)["next_cursor"]
+    assert json.loads(urlsafe_b64decode(f"{cursor}=="))[1] == [
+        service.get(batches[2])["created_at"],
+        f"{endings[2]:016x}",
+    ]
+    service.client.delete(batches[2])
+    assert ids(service, "/v1/batches", cursor=cursor, limit=1) == [batch[-32:] for batch in batches[1::-1]]
 
 
 @pytest.mark.parametrize("count", [60, 5100], ids=["a small team", "a large team"])
 def test_a_team_lists_exactly_its_own_puzzles(stores, start_service, count):
     service = start_service(**stores, **KEYS)
-    use(service, "b1").solve(judge_input(200, seed=1))
-    batch = use(service, "r1").submit(judge_input(count, seed=2))
+    service.use("b1").solve(judge_input(200, seed=1))
+    batch = service.use("r1").submit(judge_input(count, seed=2))
     jobs = service.results(batch, solutions=0) + service.solve({"pieces": [[1, 2, 3, 4]]})
     solved = {job["puzzle_id"] for job in jobs if job["outcome"] == "solved"}
-    everyones = ids(use(service, "all"), "/v1/puzzles", outcome="solved", limit=1000)
-    listed = ids(use(service, "r1"), "/v1/puzzles", outcome="solved", limit=count // 6)
+    everyones = ids(service.use("all"), "/v1/puzzles", outcome="solved", limit=1000)
+    listed = ids(service.use("r1"), "/v1/puzzles", outcome="solved", limit=count // 6)
     assert listed == [each for each in everyones if each in solved] != everyones
 
 
 def test_a_waiting_puzzle_is_its_teams_alone(stores, start_service):
-    service = use(start_service(**stores, **KEYS), "r1")
+    service = start_service(**stores, **KEYS).use("r1")
     batch = service.submit(endless(1))
     puzzle = f"/v1/puzzles/{service.get(f'{batch}/jobs')['items'][0]['puzzle_id']}"
     assert service.get(puzzle)["outcome"] is None
-    assert use(service, "b1").client.get(puzzle).status_code == 404
+    assert service.use("b1").client.get(puzzle).status_code == 404
 
 
 def test_a_team_with_a_full_queue_and_slow_requests_keeps_no_other_out(start_service):
-    service = use(start_service(**KEYS, max_waiting_jobs=3, request_time_limit=60), "r1")
+    service = start_service(**KEYS, max_waiting_jobs=3, request_time_limit=60).use("r1")
     batch = service.submit([endless(seed) for seed in range(3)])
     assert service.client.post("/v1/batches", content=SAMPLE_IN).status_code == 429
     best = f"{service.url}/v1/puzzles/{service.get(f'{batch}/jobs')['items'][0]['puzzle_id']}/best?goal=edges"
@@ -112,7 +133,7 @@ def test_a_team_with_a_full_queue_and_slow_requests_keeps_no_other_out(start_ser
             pool.submit(service.client.get, best, headers={"Authorization": "Bearer r1"}) for _ in range(4)
         ]
         for _ in range(3):
-            reply = use(service, "b1").client.post("/v1/solve", content=SAMPLE_IN)
+            reply = service.use("b1").client.post("/v1/solve", content=SAMPLE_IN)
             check = {"input": SAMPLE_IN.decode(), "output": reply.text}
             assert service.client.post("/v1/check", json=check).json()["accepted"]
         assert not any(each.done() for each in asked)
@@ -123,8 +144,8 @@ def test_team_keys_alone_close_the_server_and_released_batches_are_no_teams(stor
     batches, _ = restore(stores["database_url"])
     service = start_service(**stores, team_keys="red:r1")
     assert [service.client.get(path).status_code for path in ("/v1/batches", "/metrics")] == [401, 401]
-    assert use(service, "red").client.get("/v1/batches").status_code == 401
-    assert use(service, "r1").client.get("/v1/batches", headers={"Host": "any.example"}).json()["items"] == []
+    assert service.use("red").client.get("/v1/batches").status_code == 401
+    assert service.use("r1").client.get("/v1/batches", headers={"Host": "any.example"}).json()["items"] == []
     assert service.client.get(batches["sample"]).status_code == 404
     again = service.client.post("/v1/batches", content=SAMPLE_IN, headers=KEY)
     assert again.headers["Location"] != batches["sample"]

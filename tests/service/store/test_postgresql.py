@@ -14,7 +14,7 @@ from edgematch_service.store.database import Database
 from edgematch_service.store.tables import metadata
 from tests.harness.invariants import assert_store_is_whole
 from tests.harness.puzzles import SAMPLE_IN, SAMPLE_OUT, endless
-from tests.harness.servers import LocalPostgres, new_database
+from tests.harness.servers import LocalPostgres, new_database, pgbouncer
 from tests.harness.service import Service
 
 VERSION_TABLE = "CREATE TABLE alembic_version (version_num varchar(32) PRIMARY KEY)"
@@ -182,3 +182,39 @@ def test_a_schema_of_its_own_lets_the_store_share_a_database(url, start_service)
     service = start_service(database_url=f"{url}?options=-csearch_path=edgematch")
     assert_writes_work(service)
     assert service.sql("SELECT * FROM public.alembic_version") == [("theirs",)]
+
+
+@pytest.mark.parametrize("option", ["-csearch_path=edgematch", "-c%20search_path%3Dedgematch,%22a%5C%20b%22"])
+def test_behind_pgbouncer_it_works_in_its_schema_and_leaves_the_session_as_it_was(url, start_service, option):
+    execute(url, VERSION_TABLE, "CREATE SCHEMA edgematch")
+    session = "SELECT name, setting FROM pg_settings UNION SELECT name, '' FROM pg_prepared_statements"
+    with (
+        pgbouncer(url) as pooled,
+        psycopg.connect(pooled, autocommit=True, application_name="theirs") as other,
+    ):
+        before = set(other.execute(session))
+        service = start_service(database_url=f"{pooled}?options={option}")
+        for _ in range(8):
+            assert_writes_work(service)
+        assert service.solve(endless(), time_limit=0.3)[0]["stopped_by"] == "time_limit"
+        assert set(other.execute(session)) == before
+        assert other.execute("SELECT count(*) FROM edgematch.batches").fetchall() == [(9,)]
+        assert_store_is_whole(service)
+
+
+def test_a_roles_timeouts_cut_no_work_short(url, start_service):
+    with psycopg.connect(url) as connection:
+        names = connection.execute(
+            "SELECT name FROM pg_settings WHERE name IN ('statement_timeout', 'transaction_timeout')"
+        ).fetchall()
+    alter = f"ALTER ROLE CURRENT_USER IN DATABASE {make_url(url).database}"
+    execute(url, *(f"{alter} SET {name} = '1s'" for (name,) in names))
+    service = start_service(database_url=url)
+    batch = service.client.post("/v1/solve", content=SAMPLE_IN).headers["Location"]
+    execute(
+        url,
+        "CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql "
+        "AS 'BEGIN PERFORM pg_sleep(1.2); RETURN NULL; END'",
+        "CREATE TRIGGER as_if_large AFTER DELETE ON jobs EXECUTE FUNCTION slow()",
+    )
+    assert service.client.delete(batch).status_code == 204

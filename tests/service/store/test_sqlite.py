@@ -1,4 +1,4 @@
-"""What a stop leaves of SQLite's log, and a SQLite that is too old."""
+"""What a stop leaves of SQLite's log, who may read it, and a SQLite that is too old."""
 
 import os
 import shutil
@@ -11,7 +11,9 @@ import pytest
 
 from tests.harness.puzzles import SAMPLE_IN, endless
 from tests.harness.servers import LocalRedis, missing
-from tests.harness.service import Service
+from tests.harness.service import Service, edgematch_after
+
+EASY_UMASK = edgematch_after("import os; os.umask(0)")
 
 
 def files(service):
@@ -67,3 +69,20 @@ def test_an_old_sqlite_is_refused_at_start_up(tmp_path, monkeypatch):
         assert (run.returncode, len(run.stderr.splitlines())) == (1, 1)
         assert "needs SQLite 3.35 or later" in run.stderr
         assert files(service) == []
+
+
+def test_only_its_owner_can_read_the_store_and_its_log(start_service, tmp_path):
+    folder = tmp_path / "new"
+    service = start_service(database_url=f"sqlite:///{folder}/edgematch.db", program=EASY_UMASK)
+
+    def modes():
+        service.solve(SAMPLE_IN)
+        return {path.name: path.stat().st_mode & 0o777 for path in folder.iterdir()}
+
+    private = {f"edgematch.db{suffix}": 0o600 for suffix in ("", "-wal", "-shm")}
+    assert (modes(), folder.stat().st_mode & 0o777) == (private, 0o700)
+    service.kill()
+    for path in folder.iterdir():
+        path.chmod(0o644)
+    service.start()
+    assert modes() == private

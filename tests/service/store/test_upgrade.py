@@ -1,4 +1,4 @@
-"""A store that the first release wrote."""
+"""Stores that earlier releases wrote."""
 
 import json
 import signal
@@ -11,7 +11,8 @@ import edgematch
 from tests.harness.answers import assert_views_agree_with_the_api
 from tests.harness.invariants import assert_store_is_whole
 from tests.harness.puzzles import SAMPLE_IN, appearance, named
-from tests.harness.released import CROWDED, FRAMED, KEY, UNFINISHED, restore
+from tests.harness.released import CROWDED, FRAMED, KEY, RECEIVER, SECRET, TEAMS, UNFINISHED, restore
+from tests.harness.servers import needs_kernel
 from tests.harness.service import Service
 
 # The `edgematch` command, which is killed once the old tables have been copied.
@@ -95,3 +96,31 @@ def test_a_migration_reports_progress_and_an_interrupted_one_changes_nothing(sto
     with closing(Service(tmp_path, **stores)) as service:
         assert service.run("migrate").returncode == 0
         assert_store_is_whole(service)
+
+
+def test_a_store_of_teams_opens_whole_with_its_ids_its_callbacks_and_its_searches(stores, start_service):
+    batches, replies = restore(stores["database_url"], "0003")
+    service = start_service(**stores, **TEAMS, callback_urls=RECEIVER, callback_secret=SECRET).use("all")
+    waiting = json.loads(replies.pop(f"{batches['red unfinished']}/jobs")[1])["items"]
+    for path, (status, text) in replies.items():
+        reply = service.client.get(path)
+        assert (reply.status_code, reply.text) == (status, text), path
+    assert service.get(batches["called back"])["callback"]["attempts"] > 0
+    newest = [batch["id"] for batch in service.pages("/v1/batches", limit=3)]
+    assert newest == [batch[-32:] for batch in reversed(batches.values())]
+
+    ended = service.use("r1").results(batches["red unfinished"])
+    assert [(job["id"], job["puzzle_id"], job["state"]) for job in ended] == [
+        (job["id"], job["puzzle_id"], "done") for job in waiting
+    ]
+    for job in ended + service.results(batches["red sample"]):
+        assert service.get(f"/v1/puzzles/{job['puzzle_id']}")["distinct_count"] >= job["distinct_count"]
+    assert service.sql("SELECT stored_bytes > 18 * 110 FROM budgets WHERE team = 'red'") == [(True,)]
+
+    needs_kernel()
+    assert service.use("all").results(batches.pop("half done"), solutions=0)[0]["distinct_count"] == 53_312
+    assert_views_agree_with_the_api(service, batches.values())
+    assert_store_is_whole(service)
+    for batch in newest:
+        assert service.client.delete(f"/v1/batches/{batch}").status_code == 204
+    assert {count for (count,) in service.sql("SELECT stored_bytes FROM budgets")} == {0}

@@ -2,17 +2,17 @@
 
 import shutil
 import socket
+import ssl
 import subprocess
 from contextlib import closing
 
 import pytest
 import redis
 
+from edgematch_service.worker.messages import celery_app
 from tests.harness.puzzles import SAMPLE_IN, SAMPLE_OUT
 from tests.harness.servers import LocalRedis, eventually, free_port, missing
 from tests.harness.service import Service
-
-UNCHECKED = "certificate is not checked"
 
 
 def assert_solves_the_sample(service):
@@ -107,12 +107,15 @@ def test_the_variables_of_another_celery_app_change_nothing(stores, start_servic
 def test_tls_works_as_the_url_says(tls_url, start_service, host, query):
     service = start_service(broker_url=tls_url(host, query))
     assert_solves_the_sample(service)
-    assert UNCHECKED not in logs(service)
+    assert "hunter2" not in logs(service)
 
 
 @pytest.mark.parametrize(
     ("host", "query", "words"),
     [
+        ("127.0.0.1", "", "certificate verify failed"),
+        ("127.0.0.1", "ssl_cert_reqs=", "certificate verify failed"),
+        ("127.0.0.1", "heartbeat=5", "certificate verify failed"),
         ("127.0.0.1", "ssl_cert_reqs=required", "certificate verify failed"),
         ("127.0.0.1", "ssl_ca_certs={}/other.pem", "certificate verify failed"),
         ("localhost", "ssl_cert_reqs=required&ssl_ca_certs={}/ours.pem", "Hostname mismatch"),
@@ -123,12 +126,20 @@ def test_a_certificate_of_another_authority_or_host_is_refused(tls_url, tmp_path
     assert (status, words in line) == (1, True), line
 
 
-def test_tls_without_a_check_works_and_each_command_warns_once(tls_url, start_service):
-    service = start_service(broker_url=tls_url("127.0.0.1", ""))
-    assert_solves_the_sample(service)
-    assert [process.log.count(UNCHECKED) for process in service.processes] == [1, 1]
-    assert "insecure" not in logs(service)
-    assert "hunter2" not in logs(service)
+def test_the_systems_authorities_are_enough_and_a_second_url_is_checked_too(
+    tls_url, certificates, start_service, monkeypatch
+):
+    url = tls_url("127.0.0.1", "")
+    second = celery_app(f"{url}ssl_cert_reqs=none;{url}").connection_for_write()
+    second.maybe_switch_next()
+    assert second.ssl == {"ssl_cert_reqs": ssl.CERT_REQUIRED}
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificates / "ours.pem"))
+    assert_solves_the_sample(start_service(broker_url=url))
+
+
+def test_a_credential_provider_that_cannot_be_loaded_is_named(broker, tmp_path):
+    status, line = refusal(tmp_path, f"{broker.url}?credential_provider=absent.Class")
+    assert (status, "absent" in line) == (1, True), line
 
 
 @pytest.mark.parametrize(
@@ -141,8 +152,7 @@ def test_tls_without_a_check_works_and_each_command_warns_once(tls_url, start_se
         ("rediss://:hunter2@{}?ssl_cert_reqs=yes", "required, optional or none"),
         ("rediss://:hunter2@{}?ssl_ca_certs=absent.pem", "ssl_ca_certs: [Errno 2]"),
         ("rediss://{}?ssl_certfile=absent.pem&ssl_password=hunter2", "cannot use ssl_certfile"),
-        ("redis://:hunter2@{}?heartbeat=often", "heartbeat must be a number"),
-        ("redis://:hunter2@{}?credential_provider=absent.Class", "credential_provider"),
+        ("redis://:hunter2@{}?heartbeat=often", "must be redis://"),
         ("redis://:hunter2@{}/first", "PORT/NUMBER"),
         ("redis://:hunter2/x@{}", "percent-encoded"),
         ("redis://{}?hunter2=x@{}", "percent-encoded"),

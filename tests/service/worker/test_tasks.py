@@ -5,20 +5,34 @@ import threading
 from contextlib import closing
 
 import pytest
+from sqlalchemy import text
 
 import edgematch
 from edgematch._model.batch import Batch
 from edgematch_service.settings import Settings
-from edgematch_service.store import endings, jobs, recovery, schema, shares, slices, submitting, tasks, turns
+from edgematch_service.store import (
+    clock,
+    endings,
+    jobs,
+    recovery,
+    schema,
+    shares,
+    slices,
+    submitting,
+    tasks,
+    turns,
+)
 from edgematch_service.store.findings import Answer
 from edgematch_service.store.matching import JobFilter
 from edgematch_service.worker.run import run_next
 from edgematch_service.worker.runtime import build_runtime
 from edgematch_service.worker.slice import run_slice
-from edgematch_service.worker.sweeper import take_back_leases
+from edgematch_service.worker.sweeper import Sweeper, take_back_leases
 from tests.harness.puzzles import endless, planted, puzzle_of
+from tests.harness.servers import eventually
 
 GOING_ON = threading.Event()
+LEASES = text("SELECT id FROM tasks WHERE is_leased UNION ALL SELECT id FROM parts WHERE lease_until > 0")
 
 
 @pytest.fixture
@@ -157,3 +171,23 @@ def test_a_long_analysis_takes_turns_and_ends_at_its_time_limit(runtime):
     job = only_job(runtime, batch)
     assert (job.counts.distinct_count, job.analysis.difficulty) == (100, None)
     assert job.analysis.fingerprint == edgematch.analyse(crowded, time_limit=0.5).fingerprint is not None
+
+
+def test_a_lease_does_not_wait_out_a_step_of_the_clock(runtime):
+    database = runtime.database
+    joined(runtime)
+    submit(runtime, edgematch.Puzzle([[1, 2, 3, 4]]))
+    submit(runtime, edgematch.Puzzle([[4, 3, 2, 1]]))
+    silent, alive = (database.write(tasks.claim, "fast", seconds) for seconds in (0, 7200))
+    held = database.write(turns.claim_slow_work, 0)
+    assert not database.read(clock.has_stepped_back)
+    for table in ("tasks", "parts"):
+        step = text(f"UPDATE {table} SET lease_until = lease_until + 3600")
+        database.write(lambda connection, step=step: connection.execute(step))
+
+    stopping = threading.Event()
+    Sweeper(runtime, stopping)
+    eventually(lambda: not database.read(lambda connection: connection.execute(LEASES).all())[1:])
+    stopping.set()
+    assert [database.write(tasks.renew, task, 600) for task in (silent, alive)] == [False, True]
+    assert database.write(slices.renew, held, 600) is None

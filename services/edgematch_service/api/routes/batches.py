@@ -1,12 +1,14 @@
-from typing import Annotated, Literal
+from datetime import datetime
+from typing import Annotated, Literal, NamedTuple
 
+import msgspec
 import structlog
 from fastapi import APIRouter, Query, Request, Response
 
 from edgematch._engine import checked_text, limits, order_note
 from edgematch_service.api.access import Team
 from edgematch_service.api.context import AppContext, Context
-from edgematch_service.api.cursors import StoredBigInt, StoredInt, read_cursor, write_cursor
+from edgematch_service.api.cursors import StoredInt, read_cursor, write_cursor
 from edgematch_service.api.errors import RETRY_SOON, documented
 from edgematch_service.api.filters import Where
 from edgematch_service.api.negotiation import accepted_format, other_formats
@@ -30,8 +32,13 @@ BatchFormat = Annotated[
 ]
 
 
+class _BatchCursor(NamedTuple):
+    created_at: Annotated[datetime, msgspec.Meta(tz=True)]
+    tag: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{1,16}\\Z")]
+
+
 @router.post(
-    "/batches", status_code=202, openapi_extra=BODY_DESCRIPTION, responses=documented(400, 404, 413, 429)
+    "/batches", status_code=202, openapi_extra=BODY_DESCRIPTION, responses=documented(400, 404, 413, 429, 507)
 )
 async def submit_batch(
     context: AppContext, request: Request, response: Response, asked: Asked, wait: Wait
@@ -48,7 +55,7 @@ async def submit_batch(
     openapi_extra=BODY_DESCRIPTION,
     responses={202: {"model": BatchOut, "description": "The wait ran out; the work goes on."}}
     | other_formats("judge", "ndjson", "csv")
-    | documented(400, 404, 409, 413, 429),
+    | documented(400, 404, 409, 413, 429, 507),
 )
 async def solve(
     context: AppContext,
@@ -82,11 +89,12 @@ async def list_batches(
 ) -> Page[BatchOut]:
     """Newest first."""
     name = None if name is None else checked_text(name, "name", limits.MAX_NAME_LENGTH)
-    before = read_cursor("batches", cursor, tuple[StoredBigInt])[0] if cursor else None
+    before = read_cursor("batches", cursor, _BatchCursor) if cursor else None
     found = await context.reads.run(
         context.database.read, batches.newest, team=team, name=name, before=before, limit=limit + 1
     )
-    next_cursor = write_cursor("batches", [found[limit - 1].number]) if len(found) > limit else None
+    last = found[limit - 1] if len(found) > limit else None
+    next_cursor = write_cursor("batches", [last.created_at, last.tag]) if last else None
     return Page(items=[batch_view(batch) for batch in found[:limit]], next_cursor=next_cursor)
 
 
@@ -150,4 +158,4 @@ async def delete_batch(context: AppContext, id: Id) -> None:
 
 
 async def _get(context: Context, batch_id: str) -> Batch:
-    return await context.reads.run(context.database.peek, batches.get, batch_id)
+    return await context.reads.run(context.database.read, batches.get, batch_id)

@@ -172,7 +172,7 @@ async def _get(context: Context, puzzle_id: str) -> StoredPuzzle:
 async def _searched(context: Context, puzzle_id: str) -> StoredPuzzle:
     stored = await _get(context, puzzle_id)
     if stored.counts is None:
-        awaited = await context.reads.run(context.database.peek, puzzles.is_awaited, puzzle_id)
+        awaited = await context.reads.run(context.database.read, puzzles.is_awaited, puzzle_id)
         raise HTTPException(409, "no search of this puzzle has finished", RETRY_SOON if awaited else None)
     return stored
 

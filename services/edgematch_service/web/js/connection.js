@@ -33,13 +33,21 @@ export async function pause(milliseconds, signal) {
 
 /** Null if the connection failed, before the response or in the middle of it. */
 async function attempt(url, { signal, timeout, ...options }) {
-  const limited = timeout ? AbortSignal.any([signal, AbortSignal.timeout(timeout)]) : signal;
+  signal.throwIfAborted();
+  // AbortSignal.any would do this, but Safari has it only from 17.4.
+  const limited = new AbortController();
+  const abort = () => limited.abort();
+  const timer = timeout && setTimeout(abort, timeout);
+  signal.addEventListener("abort", abort);
   try {
-    const response = await fetch(url, { ...options, signal: limited, cache: "no-store" });
+    const response = await fetch(url, { ...options, signal: limited.signal, cache: "no-store" });
     return { response, body: await response.blob() };
   } catch {
     signal.throwIfAborted();
     return null;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener("abort", abort);
   }
 }
 

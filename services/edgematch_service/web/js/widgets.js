@@ -70,7 +70,8 @@ export function downloadButtons(formats, path, params, outlet, signal) {
     const [text, name] = DOWNLOADS[format];
     const download = async () => {
       const { body } = await request(path, { params: { ...params, format }, signal });
-      save(body, name);
+      // Without a byte order mark, Excel reads UTF-8 in the computer's own code page.
+      save(format === "csv" ? new Blob(["\ufeff", body], { type: body.type }) : body, name);
     };
     return h("button.button", { onclick: action(outlet, download) }, `Download ${text}`);
   });

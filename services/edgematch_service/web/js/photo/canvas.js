@@ -15,10 +15,7 @@ export function painted(width, height, draw) {
 export const pixelsOf = (canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
 export const jpegOf = (canvas) => new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.92));
 
-/**
- * Resolves to a canvas of the image as a viewer shows it, no longer than `longest`, and to the `scale` by
- * which it was reduced; or to null if this browser cannot decode it.
- */
+/** Resolves to a canvas of the image as a viewer shows it, no longer than `longest`, or to null if it is none. */
 export async function decoded(file, longest = Infinity) {
   const { blob, matrix } = await withoutOrientation(file);
   const image = h("img", { src: URL.createObjectURL(blob) });
@@ -30,12 +27,11 @@ export async function decoded(file, longest = Infinity) {
   const [width, height] = [Math.round(scale * image.naturalWidth), Math.round(scale * image.naturalHeight)];
   const isSideways = matrix[0] === 0;
   const [across, down] = isSideways ? [height, width] : [width, height];
-  const canvas = painted(across, down, (context) => {
+  return painted(across, down, (context) => {
     // A JPEG would show black where the image is transparent.
     context.fillStyle = "#fff";
     context.fillRect(0, 0, across, down);
     context.setTransform(...matrix, across / 2, down / 2);
     context.drawImage(image, -width / 2, -height / 2, width, height);
   });
-  return { canvas, scale };
 }

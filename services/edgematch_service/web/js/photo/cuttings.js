@@ -16,7 +16,7 @@ export function cuttingsOf(photo) {
 }
 
 async function cuttings({ jpeg, reading }) {
-  const { canvas: whole } = await decoded(new Blob([jpeg], { type: "image/jpeg" }));
+  const whole = await decoded(new Blob([jpeg], { type: "image/jpeg" }));
   const pixels = pixelsOf(whole);
   const cuts = [];
 

@@ -1,4 +1,4 @@
-// The server turns a WebP as its EXIF data says, and only some browsers do. So the page takes the
+// Only some browsers turn a WebP as its EXIF data says. So the page takes the
 // orientation out of the file and applies it itself. Every browser turns the other formats.
 
 const ORIENTATION_TAG = 0x0112;

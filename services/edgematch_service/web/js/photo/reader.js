@@ -7,7 +7,7 @@ import { readingOf } from "./reading.js";
 
 const LONGEST_KEPT = 2000;
 const UNDECODABLE =
-  "The server read this picture, but this browser cannot show it, as happens with HEIC outside Safari. " +
+  "This browser cannot show that file as a picture, as happens with HEIC outside Safari. " +
   "Save it as a JPEG and choose that, or use “Take a photo” on the phone.";
 
 // A sheet has the nine cut cards in three rows, upright and apart.
@@ -25,14 +25,14 @@ const PLACES = Array.from({ length: 9 }, (_, card) =>
 
 const post = async (body, signal) => json((await request("/photos", { method: "POST", body, signal })).body);
 
-/** Resolves to a photograph that can be kept. */
+/** Resolves to a photograph that can be kept. Only the copy is sent: the file may say where it was taken. */
 export async function readPhoto(file, signal) {
-  const answer = await post(file, signal);
   const copy = await decoded(file, LONGEST_KEPT);
   if (!copy) throw new Error(UNDECODABLE);
-  const jpeg = await (await jpegOf(copy.canvas)).arrayBuffer();
+  const blob = await jpegOf(copy);
+  const [answer, jpeg] = await Promise.all([post(blob, signal), blob.arrayBuffer()]);
   signal.throwIfAborted();
-  return { jpeg, reading: readingOf(answer, copy.scale) };
+  return { jpeg, reading: readingOf(answer) };
 }
 
 /** Resolves to new labels, pairs and doubts for the cards as they are cut now. */
@@ -41,7 +41,7 @@ export async function readAgain(cuttings, signal) {
     // The server's advice is about taking a photograph, which is not what the user just did.
     throw error.status === 422 ? notFoundAgain() : error;
   });
-  const { corners, labels, pairs, doubtful } = readingOf(answer, 1);
+  const { corners, labels, pairs, doubtful } = readingOf(answer);
   // The server may number the sheet's cards in another order, and start each at any corner.
   const theirs = PLACES.flatMap(([x, y]) => {
     const card = corners.findIndex((points) => distance(middle(points), [x, y]) < CARD_SIZE / 4);

@@ -19,10 +19,9 @@ export const edgeAt = (pieceId, side) => 4 * cardAt(pieceId) + SIDES.indexOf(sid
 export const edgeName = (edge) => `card ${cardOf(edge) + 1}, ${SIDES[edge % 4]} edge`;
 export const pictureName = ([half]) => `Picture ${half.slice(0, -1)}`;
 
-/** `scale` takes the server's pixels to those of the kept copy. */
-export function readingOf({ problem, cards, doubtful }, scale) {
+export function readingOf({ problem, cards, doubtful }) {
   return {
-    corners: cards.map(({ corners }) => corners.map((point) => point.map((value) => value * scale))),
+    corners: cards.map(({ corners }) => corners),
     labels: problem.pieces.flat(),
     pairs: problem.pairs,
     doubtful: doubtful.map(({ piece, side }) => edgeAt(piece, side)),
