@@ -1,4 +1,4 @@
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from itertools import cycle
 
 import pytest
@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.harness")
 
-from tests.harness.servers import any_servers, new_database, own_share  # noqa: E402
+from tests.harness.servers import any_servers, docker_has_images, new_database, own_share  # noqa: E402
 from tests.harness.service import Service  # noqa: E402
 
 settings.register_profile(
@@ -20,9 +20,18 @@ _SHARED_REDIS_DATABASE, *_OTHERS = own_share(range(16))
 _REDIS_DATABASES = cycle(_OTHERS)
 
 
+def pytest_configure_node(node):
+    """Chromium drops its requests when any container starts or stops, so a whole run starts them first."""
+    if node.config.args_source == pytest.Config.ArgsSource.TESTPATHS and docker_has_images():
+        stack = ExitStack()
+        node.config.add_cleanup(stack.close)
+        node.workerinput["servers"] = stack.enter_context(any_servers())
+
+
 @pytest.fixture(scope="session")
-def servers():
-    with any_servers() as urls:
+def servers(pytestconfig):
+    started = getattr(pytestconfig, "workerinput", {}).get("servers")
+    with nullcontext(started) if started else any_servers() as urls:
         yield urls
 
 

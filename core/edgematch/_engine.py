@@ -9,13 +9,13 @@ from edgematch._model.batch import Batch
 from edgematch._model.best import Goal
 from edgematch._model.board import Board
 from edgematch._model.checks import checked_text
-from edgematch._model.errors import TooLargeError, quoted
+from edgematch._model.errors import Choice, TooLargeError, quoted
 from edgematch._model.kinds import Kinds
 from edgematch._model.puzzle import unpack
 from edgematch._model.result import Outcome, outcome_of, unpacked_boards, variants
 from edgematch._model.rules import Rules
 from edgematch._photo.read import NoPhotoExtraError, open_photo, read_pixels, solved_picture
-from edgematch._read.reading import Input, Limits, Options, read_input
+from edgematch._read.reading import Limits, Options, read_input
 from edgematch._solver.best.find import check_has_best
 from edgematch._solver.part import Part, Run, Stage, part_of, part_text, whole
 from edgematch._solver.plan import plan_of
@@ -25,7 +25,6 @@ from edgematch._solver.solve import SLOW_SOLVER_WARNING, SOLVER, solve_listing
 from edgematch._tools.bulk import Answers
 from edgematch._tools.check import Grade, overall_grade
 from edgematch._tools.fixes import fixes_json
-from edgematch._tools.orders import order_note
 from edgematch._tools.sieve import Sieve
 from edgematch._write.best import best_json, best_judge, best_summary, best_svg
 from edgematch._write.csv import ANALYSIS_KEYS, COUNT_KEYS, csv_lines
@@ -44,10 +43,10 @@ __all__ = [
     "Answers",
     "Batch",
     "Board",
+    "Choice",
     "Effort",
     "Goal",
     "Grade",
-    "Input",
     "Json",
     "Kinds",
     "Limits",
@@ -76,7 +75,6 @@ __all__ = [
     "judge_text",
     "limits",
     "open_photo",
-    "order_note",
     "outcome_of",
     "overall_grade",
     "packed_judge_text",

@@ -1,27 +1,31 @@
-"""Each file in cases/field gives its counts, or a note or refusal that says what to do."""
+"""Each file in cases/field gives its counts, or a refusal that says what to do."""
 
 import json
 import re
 
 import pytest
 
+from edgematch_service.client import Client, RefusedError
 from tests.harness.puzzles import CASES, SAMPLE_IN, cases
 
 FIELD = CASES / "field"
-ORDER_NOTE = "try sides=TLRB; the true order may be a turn or a mirror image"
+MISORDERED = FIELD / "tetravex-words.txt", "--no-rotate"
+ADVICE = "sides=TLRB if the labels run top, left, right, bottom"
 
 
 def counts(ran):
-    results = json.loads(ran.out)["results"] if ran.out else [None]
-    return results[0] and {key: results[0][key] for key in ("solution_count", "distinct_count")}
+    assert ran.status == 0, ran.err
+    return {key: json.loads(ran.out)["results"][0][key] for key in ("solution_count", "distinct_count")}
 
 
 @pytest.mark.parametrize("case", cases("field/index"), ids=lambda case: case["file"])
 def test_a_published_file_behaves_as_its_index_says(edgematch, case):
     command = ["solve", FIELD / case["file"], "--format", "json", *case["flags"]]
     ran = edgematch(*command)
-    if case["expect"] is None or counts(ran) != case["expect"]:
-        assert re.search(case["or_says"], ran.err)
+    if ran.status == 2:
+        assert (ran.out, bool(re.search(case["or_says"], ran.err))) == ("", True), ran.err
+    else:
+        assert counts(ran) == case["expect"]
     if "sure_with" in case:
         assert counts(edgematch(*command, *case["sure_with"])) == case["expect"]
 
@@ -31,14 +35,26 @@ def test_what_solve_writes_for_a_framed_board_check_accepts(edgematch):
     assert edgematch("check", *arguments, "-", input=edgematch("solve", *arguments).out).status == 0
 
 
-@pytest.mark.parametrize("format", ["judge", "json", "svg"])
-def test_solve_names_another_order_but_does_not_take_it(edgematch, format):
-    command = ["solve", FIELD / "tetravex-words.txt", "--no-rotate", "--format", format]
-    ran = edgematch(*command)
-    assert ORDER_NOTE in ran.err
-    answer = {"judge": "1:\nNo Solution\n", "json": '"outcome": "unsolvable"', "svg": "no solution to draw"}
-    assert (ran.status, answer[format] in ran.out + ran.err) == (int(format == "svg"), True)
-    assert "sides=" not in edgematch(*command, "--sides", "TRBL").err
+@pytest.mark.parametrize(
+    ("format", "status", "answer"),
+    [("judge", 0, "1:\nNo Solution\n"), ("json", 0, '"unsolvable"'), ("svg", 1, "no solution to draw")],
+)
+def test_solve_says_no_solution_only_of_a_stated_order(edgematch, format, status, answer):
+    ran = edgematch("solve", *MISORDERED, "--format", format)
+    assert (ran.status, ran.out, ADVICE in ran.err) == (2, "", True)
+    ran = edgematch("solve", *MISORDERED, "--format", format, "--sides", "TRBL")
+    assert (ran.status, answer in ran.out + ran.err, "sides=" in ran.err) == (status, True, False)
+
+
+def test_the_commands_for_unsolvable_puzzles_take_a_list_as_it_stands(edgematch, embedded):
+    assert json.loads(edgematch("fix", *MISORDERED, "--format", "json").out)["results"][0]["sides"] == [
+        "TLRB"
+    ]
+    assert "no board is better" in edgematch("best", *MISORDERED).err
+    assert edgematch("cards", *MISORDERED).out.startswith("<svg")
+    assert edgematch("check", *MISORDERED, "-", input="1: No Solution").status == 0
+    check = {"input": (FIELD / "constructor-nwes.txt").read_text(), "output": "1: No Solution"}
+    assert embedded.client.post("/v1/check", json=check).json()["accepted"]
 
 
 def test_judge_text_gets_no_other_order(edgematch):
@@ -46,15 +62,26 @@ def test_judge_text_gets_no_other_order(edgematch):
     assert (ran.out, "sides" in ran.err) == ("2:\nNo Solution\n\n", False)
 
 
-def test_the_service_names_the_order_too(edgematch, embedded):
-    path = FIELD / "tetravex-words.txt"
-    assert ORDER_NOTE in edgematch("submit", path, "--no-rotate", "--server", embedded.url).err
-    ran = edgematch("submit", path, "--no-rotate", "--sides", "TLRB", "--server", embedded.url)
-    assert (ran.status, "No Solution" in ran.out, "sides=" in ran.err) == (0, False, False)
+def test_every_door_of_the_service_refuses_alike_and_stores_nothing(edgematch, embedded):
+    path, before = MISORDERED[0], embedded.get("/v1/batches", limit=1)
+    assert edgematch("submit", *MISORDERED, "--server", embedded.url) == edgematch("solve", *MISORDERED)
+    for route in ("solve", "batches"):
+        reply = embedded.client.post(f"/v1/{route}?rotate=false", content=path.read_bytes())
+        assert (reply.status_code, ADVICE in reply.json()["detail"]) == (422, True)
+        assert reply.json()["errors"][0]["choices"][0]["options"] == {"sides": "TLRB"}
+    with Client(embedded.url) as client, pytest.raises(RefusedError) as caught:
+        client.submit(path, rotate=False)
+    assert caught.value.errors[0].choices[0].options == {"sides": "TLRB"}
+    assert embedded.get("/v1/batches", limit=1) == before
 
-    reply = embedded.client.post("/v1/solve?rotate=false&format=json", content=path.read_bytes())
-    assert ORDER_NOTE in reply.headers["Edgematch-Read-As"]
-    assert embedded.get(f"/v1/puzzles/{reply.json()['results'][0]['puzzle_id']}/fixes")["sides"] == ["TLRB"]
-    assert json.loads(edgematch("fix", path, "--no-rotate", "--format", "json").out)["results"][0][
-        "sides"
-    ] == ["TLRB"]
+    ran = edgematch("submit", *MISORDERED, "--sides", "TLRB", "--server", embedded.url)
+    assert (ran.status, "No Solution" in ran.out, "sides=" in ran.err) == (0, False, False)
+    (job,) = embedded.solve(path.read_bytes(), rotate=False, sides="TRBL")
+    assert embedded.get(f"/v1/puzzles/{job['puzzle_id']}/fixes")["sides"] == ["TLRB"]
+
+
+def test_an_empty_border_and_a_workbook_reach_the_server(edgematch, embedded):
+    for arguments in ([FIELD / "frame-without-flag.txt", "--border", ""], [FIELD / "workbook.xlsx"]):
+        own = counts(edgematch("solve", *arguments, "--format", "json"))
+        assert counts(edgematch("submit", *arguments, "--format", "json", "--server", embedded.url)) == own
+        assert own["solution_count"] > 1

@@ -188,7 +188,7 @@ def any_servers():
     with ExitStack() as stack:
         if all(urls):
             yield urls
-        elif _docker_has_images():
+        elif docker_has_images():
             postgres = stack.enter_context(PostgresContainer(POSTGRES_IMAGE, driver="psycopg"))
             broker = stack.enter_context(RedisContainer(REDIS_IMAGE))
             address = f"{broker.get_container_host_ip()}:{broker.get_exposed_port(6379)}"
@@ -199,7 +199,7 @@ def any_servers():
             yield stack.enter_context(LocalPostgres()).url, stack.enter_context(LocalRedis()).url
 
 
-def _docker_has_images():
+def docker_has_images():
     try:
         client = docker.from_env(timeout=20)
         for image in (POSTGRES_IMAGE, REDIS_IMAGE):

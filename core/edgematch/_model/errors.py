@@ -1,8 +1,21 @@
 """How bad input is refused."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 MAX_FAULTS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """One way to settle a doubt: what the input would mean, and the options that say so."""
+
+    meaning: str
+    options: Mapping[str, str]
+
+    def __str__(self) -> str:
+        spelt = (f"{name}={value or chr(34) * 2}" for name, value in self.options.items())
+        return f"{' and '.join(spelt)} if {self.meaning}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +25,8 @@ class Fault:
     message: str
     line: int | None = None
     problem: str | None = None
+    choices: tuple[Choice, ...] = field(default=(), compare=False, repr=False)
+    """For a doubt. Its message names them too."""
 
     def __str__(self) -> str:
         place = []
@@ -20,6 +35,16 @@ class Fault:
         if self.problem is not None:
             place.append(f"problem {self.problem}")
         return f"{', '.join(place)}: {self.message}" if place else self.message
+
+
+def doubt(cause: str, *choices: Choice | None, line: int | None = None, problem: str | None = None) -> Fault:
+    """An input that could mean several things."""
+    given = tuple(filter(None, choices))
+    return Fault(f"{cause}. Give {'; or '.join(map(str, given))}" if given else cause, line, problem, given)
+
+
+def choice(meaning: str, **options: object) -> Choice:
+    return Choice(meaning, {name: str(value) for name, value in options.items()})
 
 
 class InputError(ValueError):

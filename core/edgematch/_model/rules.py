@@ -7,7 +7,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from edgematch._model.checks import checked_count, checked_list, checked_text
-from edgematch._model.errors import InputError, quoted
+from edgematch._model.errors import Choice, InputError, choice, quoted
 from edgematch._model.limits import MAX_PIECES
 
 Pair = tuple[str, str]
@@ -76,6 +76,10 @@ def board_size(count: int, rows: int | None, cols: int | None) -> tuple[int, int
     if rows * cols != count:
         raise InputError(f"a {rows}×{cols} board takes {rows * cols} pieces, but there are {count}")
     return rows, cols
+
+
+def size_choice(rows: int, cols: int) -> Choice:
+    return choice(f"the board is {rows} high and {cols} wide", rows=rows, cols=cols)
 
 
 def checked_fixed(given: object) -> tuple[Fixed, ...]:

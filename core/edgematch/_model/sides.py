@@ -7,7 +7,8 @@ letters  the same as users write it: "TLRB", or "NWES"
 from collections.abc import Sequence
 from typing import TypeVar
 
-from edgematch._model.errors import InputError, quoted
+from edgematch._model.errors import Choice, InputError, choice, quoted
+from edgematch._model.puzzle import SIDE_NAMES
 
 T = TypeVar("T")
 Order = tuple[int, ...]
@@ -28,6 +29,14 @@ def letters_of(order: Order) -> str:
     return "".join("TRBL"[side] for side in order)
 
 
+def order_choice(order: Order) -> Choice:
+    return choice(f"the labels run {', '.join(SIDE_NAMES[side] for side in order)}", sides=letters_of(order))
+
+
 def clockwise(labels: Sequence[T], order: Order) -> tuple[T, T, T, T]:
     top, right, bottom, left = (labels[order.index(side)] for side in CLOCKWISE)
     return top, right, bottom, left
+
+
+USUAL_ORDERS = tuple(map(checked_order, ("TRBL", "TBLR", "TBRL", "TLRB", "TRLB", "LRTB", "LTRB")))
+"""Those that published files use."""

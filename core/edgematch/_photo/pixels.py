@@ -56,7 +56,7 @@ def decode(data: bytes) -> Pixels:
         raise
     except Image.DecompressionBombError as error:
         raise TooLargeError(f"the {kind} image has far too many pixels: send a smaller copy") from error
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, IndexError, RuntimeError, struct.error) as error:
         raise InputError(f"the {kind} image is damaged or cut short: save or send it again") from error
 
 

@@ -68,8 +68,6 @@ class Collector(Findings):
         rules = self._shared_rules(options, listing.count("\n"))
         if rules.fixed:
             check_rules(rules._replace(wild=None), set(fields_of(listing)[::5]))
-        if options.order is not None:
-            self.order_is_stated = True
         if options.pairs is None:
             self.unpaired[options.halves].append(position)
         self.batch.add(name, rules, listing, own)

@@ -1,8 +1,9 @@
-"""What reading has to tell the user: notes of its guesses, and faults."""
+"""What reading has to tell the user: notes of what it worked out, faults, and suspicions."""
 
 from typing import NoReturn
 
 from edgematch._model.errors import MAX_FAULTS, Fault, InputError, TooLargeError, quoted
+from edgematch._model.rules import Pair
 
 MAX_NOTES = 6
 _MAX_NOTE_LENGTH = 300
@@ -13,13 +14,18 @@ class Findings:
         self.faults: list[Fault] = []
         self.notes: list[str] = []
         self.order_is_stated = False
+        self.suspicions: list[Fault] = []
+        """Signs of a misreading that are too weak to refuse for, unless the puzzle proves unsolvable."""
+        self.size_is_a_guess = False
+        self.other_pairs: list[list[Pair]] = []
+        """Further ways in which the labels could pair up."""
 
     def note(self, note: str) -> None:
         if len(self.notes) < MAX_NOTES and note not in self.notes:
             self.notes.append(note if len(note) <= _MAX_NOTE_LENGTH else note[: _MAX_NOTE_LENGTH - 3] + "...")
 
-    def note_title(self, line: int, title: str, consequence: str = "") -> None:
-        self.note(f"skipped the title at line {line}: {quoted(title.strip())}{consequence}")
+    def note_title(self, line: int, title: str) -> None:
+        self.note(f"skipped the title at line {line}: {quoted(title.strip())}")
 
     def fault(self, message: str, line: int | None = None, problem: str | None = None) -> None:
         """Records a fault. Reading goes on, to find more, until there are enough."""

@@ -181,7 +181,6 @@ def _judge_rules(options: CheckedOptions, found: Collector) -> Rules:
         raise InputError("judge text is always 3×3: leave out rows and cols")
     if options.order not in (None, CLOCKWISE):
         raise InputError("judge text is always clockwise from the top: leave out sides")
-    found.order_is_stated = True
     pairs = (
         PAIRS if options.pairs is None else checked_pairs(map(_option_label, pair) for pair in options.pairs)
     )

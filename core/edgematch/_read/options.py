@@ -18,7 +18,10 @@ _FIXED = re.compile(r"(.+)@\s*([0-9]{1,9}):([0-9]{1,9})(?::([0-9]{1,9}))?")
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """None is "not given". `pairs` and `fixed` are lists, or text such as "1:9,2:8" and "7@2:3:0,1@1:1"."""
+    """None is "not given". `pairs` and `fixed` are lists, or text such as "1:9,2:8" and "7@2:3:0,1@1:1".
+
+    An empty `border` says that there is none.
+    """
 
     rows: int | None = None
     cols: int | None = None
@@ -52,6 +55,7 @@ class CheckedOptions:
     paired: frozenset[str]
     halves: bool
     border: str | None
+    border_is_stated: bool
     rotate: bool
     order: Order | None
     fixed: tuple[Fixed, ...]
@@ -81,7 +85,8 @@ def checked_options(options: Options, max_label_length: int) -> CheckedOptions:
         pairs=() if options.match == "equal" else pairs,
         paired=frozenset(label for pair in pairs or () for label in pair),
         halves=options.match == "halves",
-        border=None if border is None else checked_text(border, "the border label", max_label_length),
+        border=None if border in (None, "") else checked_text(border, "the border label", max_label_length),
+        border_is_stated=border is not None,
         rotate=options.rotate is not False,
         order=None if options.sides is None else checked_order(options.sides),
         fixed=() if fixed is None else checked_fixed(fixed),

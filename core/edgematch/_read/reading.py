@@ -7,12 +7,11 @@ from edgematch._model.batch import Batch
 from edgematch._model.errors import InputError
 from edgematch._model.puzzle import Problem
 from edgematch._read.collector import Collector
-from edgematch._read.frames import note_frame
 from edgematch._read.judge import read_judge
 from edgematch._read.options import CheckedOptions, FixedOption, Limits, Options, PairsOption, checked_options
 from edgematch._read.recognise import Format, recognise
-from edgematch._read.settle import note_idle_wilds, settle
-from edgematch._read.text import WINDOWS_1252, Cursor, Text
+from edgematch._read.settle import note_idle_wilds
+from edgematch._read.text import Cursor, Text
 
 __all__ = ["Input", "Limits", "Options", "read", "read_input"]
 
@@ -21,13 +20,11 @@ _NO_OPTIONS, _DEFAULT_LIMITS = Options(), Limits()
 
 @dataclass(frozen=True, slots=True)
 class Input:
-    """`notes` names each guess that reading took, in a few short lines."""
+    """`notes` names what reading worked out, in a few short lines."""
 
     batch: Batch
     format: Format
     notes: list[str]
-    order_is_a_guess: bool
-    """Whether the input is one problem, and nothing said in which order its sides come."""
 
     @property
     def problems(self) -> list[Problem]:
@@ -48,11 +45,11 @@ def read(
     fixed: FixedOption | None = None,
     wild: str | int | None = None,
 ) -> list[Problem]:
-    """The problems in judge text, a list of pieces or JSON. Raises `InputError` if any cannot be read.
+    """The problems in judge text, a list of pieces or JSON. Raises `InputError` at a fault or a doubt.
 
     The options supply what the input leaves out; `match` is "halves" or "equal", and `sides` the order of
     a piece's labels, such as "TLRB". `fixed` is a list of `Fixed`, or text such as "7@2:3:0,1@1:1".
-    `on_note` is told of each guess, such as pairs that were worked out or a title that was skipped.
+    `on_note` is told of what was worked out, such as the pairs or a title that was skipped.
     """
     given = read_input(data, Options(rows, cols, match, pairs, border, rotate, sides, fixed, wild))
     if on_note is not None:
@@ -61,21 +58,34 @@ def read(
     return list(given.batch)
 
 
-def read_input(data: str | bytes, options: Options = _NO_OPTIONS, limits: Limits = _DEFAULT_LIMITS) -> Input:
+def read_input(
+    data: str | bytes,
+    options: Options = _NO_OPTIONS,
+    limits: Limits = _DEFAULT_LIMITS,
+    *,
+    as_it_stands: bool = False,
+) -> Input:
+    """`as_it_stands` is for a caller that expects puzzles without a solution, and does not doubt them."""
     found = Collector(limits)
     rules = checked_options(options, found.max_label_length)
+    if isinstance(data, bytes | bytearray) and data.startswith(b"PK\x03\x04"):
+        from edgematch._read.workbook import workbook_text
+
+        data = workbook_text(bytes(data))
     text = Text(data)
-    if text.encoding == WINDOWS_1252:
-        found.note("the input is not UTF-8: read it as Windows-1252")
+    if text.is_a_guess:
+        found.note(f"the input is not UTF-8: read it as {text.encoding.title()}")
     kind = _read_problems(text, rules, found)
     found.raise_faults()
     if not found.batch:
         raise InputError("the input holds no problems")
     if kind != "judge":
-        settle(found, rules)
-        note_frame(found.batch, found)
+        # Judge text has labels, pairs and an order of its own, so it leaves nothing in doubt.
+        from edgematch._read.doubts import bear_out
+
+        bear_out(found, rules, text, is_list=kind == "list", may_search=not as_it_stands)
     note_idle_wilds(found)
-    return Input(found.batch, kind, found.notes, len(found.batch) == 1 and not found.order_is_stated)
+    return Input(found.batch, kind, found.notes)
 
 
 def _read_problems(text: Text, options: CheckedOptions, found: Collector) -> Format:

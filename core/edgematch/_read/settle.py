@@ -10,7 +10,7 @@ from edgematch._model.rules import Pair, Rules
 from edgematch._read.collector import Collector
 from edgematch._read.findings import MAX_NOTES
 from edgematch._read.options import CheckedOptions
-from edgematch._read.pairs.pairing import Place, note_idle_pairs, note_near_twins, work_out_pairs
+from edgematch._read.pairs.pairing import Place, note_idle_pairs, work_out_pairs
 
 # Every puzzle is stored with its pairs, so a longer list than this is cut down to those that it uses.
 _FEW_PAIRS = 48
@@ -23,11 +23,9 @@ def settle(found: Collector, options: CheckedOptions) -> None:
     for rules, listing in zip(batch.rules, batch.listings, strict=True):
         if rules.pairs and id(rules.pairs) not in pair_users:
             pair_users[id(rules.pairs)] = rules, listing
-    paired = {*options.paired, *(label for pairs in found.pair_lists for pair in pairs for label in pair)}
     for halves, positions in found.unpaired.items():
-        if positions and (pairs := work_out_pairs(_places(found, positions), halves, found.note)):
+        if positions and (pairs := work_out_pairs(_places(found, positions), halves, found)):
             _give_pairs(batch, positions, pairs)
-            paired.update(*pairs)
     if options.pairs and len(options.pairs) > _FEW_PAIRS:
         given = [position for position, rules in enumerate(batch.rules) if rules.pairs is options.pairs]
         _give_pairs(batch, given, options.pairs)
@@ -36,7 +34,6 @@ def settle(found: Collector, options: CheckedOptions) -> None:
         if border not in found.labels:
             found.note(f"no piece shows the border label {quoted(border)}")
     _note_idle_pairs(found, list(pair_users.values()))
-    note_near_twins([*found.labels, *borders], paired, found.note)
 
 
 def note_idle_wilds(found: Collector) -> None:
@@ -85,7 +82,7 @@ def _give_pairs(batch: Batch, positions: list[int], pairs: Sequence[Pair]) -> No
         exempt = set() if are_given else {rules.border, rules.wild}
         return rules._replace(pairs=tuple(pair for pair in own if exempt.isdisjoint(pair)))
 
-    # Where pairs are few a problem mostly shows them all, and a search tells that sooner than a split does.
+    # Where pairs are few a problem mostly shows them all, and a substring test is faster than `split()`.
     signs, every = [f"\t{one}\t" for one, _ in pairs[:8]], frozenset(range(len(pairs)))
     for position in positions:
         rules, listing = batch.rules[position], batch.listings[position]

@@ -19,7 +19,6 @@ WINDOW = 1 << 20
 
 STRIPPED_LINE_ENDS = "; if curl -d stripped the line ends, use --data-binary"
 LONG_LINE = "this line is far too long: write one piece a line"
-WINDOWS_1252 = "cp1252"
 INVISIBLE = "\u200b\u2060\ufeff\xad\u200e\u200f\ufe0e\ufe0f\x1a"
 MINUS_SIGNS = "\u2010\u2011\u2012\u2013\u2014\u2212\ufe63\uff0d"
 DOUBLE_QUOTES = "\u201c\u201d\u201e\u201f\xab\xbb"
@@ -33,10 +32,8 @@ GAP = rf"(?:[\s{INVISIBLE}]{{1,999}}|{_COMMENT_MARK}.*\n){{0,999}}"
 _GAP = re.compile(GAP)
 
 _BLOCK = 1 << 18
-_ZERO_BY_A_SEPARATOR = re.compile(rb"\0(?=[\s,;])|(?<=[\s,;])\0")
 _NOT_TEXT = (
-    (b"PK\x03\x04", "a ZIP archive or an Office document: unpack it, or save it as CSV or plain text"),
-    (b"\xd0\xcf\x11\xe0", "an Office document: save it as CSV or plain text"),
+    (b"\xd0\xcf\x11\xe0", "an old or protected Office document: save it as .xlsx, CSV or plain text"),
     (b"\x1f\x8b", "compressed with gzip: unpack it first"),
     (b"%PDF-", "a PDF: copy the pieces into a plain text file"),
     (b"{\\rtf", "rich text (RTF): save it as plain text"),
@@ -44,8 +41,6 @@ _NOT_TEXT = (
 
 
 _BINARY = "the input is binary, or text in a broken or unknown encoding"
-# Any bytes are Latin-1, so it ends the list of encodings before the library turns to guessing by statistics.
-_NO_ENCODING = "latin-1"
 
 # The library logs a warning for a lone byte order mark, which gets a better message from the readers.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -62,6 +57,10 @@ class Text:
         else:
             raise InputError(f"the input must be text or bytes, not {quoted(data)}")
 
+    @property
+    def is_a_guess(self) -> bool:
+        return not self.encoding.startswith("utf")
+
     def blocks(self) -> Iterator[str]:
         """The text in parts, with every kind of line end as a line feed."""
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)(), translate=True)
@@ -72,7 +71,7 @@ class Text:
                 block = block.replace(line_end, "\n")
             if "\0" in block:
                 line += block.count("\n", 0, block.index("\0"))
-                raise InputError(Fault(f"{_BINARY}: it holds a NUL character", line))
+                raise InputError(Fault(f"{_BINARY}, as it holds a NUL character: save it as UTF-8", line))
             line += block.count("\n")
             yield block
 
@@ -156,17 +155,10 @@ def _with_encoding(data: bytes) -> tuple[bytes, str]:
         raise InputError(
             "the input is a picture, not text: read it with `edgematch photo` or POST /v1/photos"
         )
-    # Importing the library takes as long as all the rest of `import edgematch`, and ASCII has no need of it.
-    if data.isascii() and b"\0" not in data:
-        return data, "ascii"
     from bs4.dammit import UnicodeDammit
 
-    # Without a byte order mark, a separator is the one character sure to tell UTF-16 by its zero byte.
-    zero = _ZERO_BY_A_SEPARATOR.search(data, 0, _BLOCK)
-    at = (zero.start() if zero else len(data) - 1) // 2 * 2
-    text = UnicodeDammit(
-        data, user_encodings=[json.detect_encoding(data[at : at + 2]), WINDOWS_1252, _NO_ENCODING]
-    )
-    if text.original_encoding in (None, _NO_ENCODING):
+    # Any bytes are Latin-1, so the library never turns to guessing by statistics.
+    text = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252", "latin-1"])
+    if text.original_encoding == "latin-1":
         raise InputError(f"{_BINARY}: save it as UTF-8")
-    return text.markup, str(text.original_encoding)
+    return text.markup, text.original_encoding or "utf-8"

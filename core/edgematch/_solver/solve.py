@@ -16,8 +16,10 @@ from edgematch._model.puzzle import Puzzle, pack, unpack
 from edgematch._model.result import Outcome, Progress, Result, StoppedBy, outcome_of
 from edgematch._model.rules import Rules, partners
 from edgematch._solver.driver import Driver, OnProgress
+from edgematch._solver.part import Part, Stage, whole
+from edgematch._solver.plan import plan_of
 from edgematch._solver.progress import progress_of
-from edgematch._solver.tree import SLOW_SOLVER_WARNING, SOLVER, first_in_opening, open_listing
+from edgematch._solver.tree import SLOW_SOLVER_WARNING, SOLVER, Tree, first_in_opening, open_listing
 
 __all__ = ["SLOW_SOLVER_WARNING", "SOLVER"]
 
@@ -113,6 +115,16 @@ def outcome_within(puzzle: Puzzle, time_limit: float) -> Outcome:
     if time_limit <= 0:
         return "unknown"
     return first_board(puzzle, time_limit)[0] if _labels_suffice(puzzle) else "unsolvable"
+
+
+def outcome_in_nodes(puzzle: Puzzle, nodes: int) -> Outcome:
+    """Unlike a search by the clock, it gives the same answer every time."""
+    if not _labels_suffice(puzzle):
+        return "unsolvable"
+    # The plain solver takes hundreds of times as long over a node.
+    nodes = nodes if SOLVER == "compiled" else nodes >> 6
+    board, _, _, rest = Tree(plan_of(puzzle)).walk(Part(Stage.TREE, whole(pack(puzzle)[0]).route), nodes, 1)
+    return outcome_of(len(board), rest is None)
 
 
 def _labels_suffice(puzzle: Puzzle) -> bool:

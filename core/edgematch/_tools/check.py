@@ -10,7 +10,7 @@ from edgematch._model.checks import checked_time_limit
 from edgematch._model.errors import InputError, quoted
 from edgematch._model.limits import DEFAULT_TIME_LIMIT
 from edgematch._model.puzzle import Problem, Puzzle
-from edgematch._read.reading import read
+from edgematch._read.reading import read_input
 from edgematch._read.text import decode
 from edgematch._solver.solve import first_board
 from edgematch._tools.answers import (
@@ -71,7 +71,7 @@ def check(
     A "No Solution" needs a search. All searches share `time_limit` seconds, and a claim that is not verified
     by then is not accepted.
     """
-    problems = read(input) if isinstance(input, str | bytes) else list(input)
+    problems = list(read_input(input, as_it_stands=True).batch if isinstance(input, str | bytes) else input)
     if not problems:
         raise InputError("there are no problems to check")
     for problem in problems:

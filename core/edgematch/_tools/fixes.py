@@ -11,8 +11,8 @@ from edgematch._model.limits import DEFAULT_TIME_LIMIT
 from edgematch._model.puzzle import SIDE_NAMES, Piece, Puzzle, listing_of, pack, unpack
 from edgematch._model.result import Outcome
 from edgematch._model.rules import partners
+from edgematch._solver.orders import other_orders
 from edgematch._solver.solve import label_counts, outcome_within
-from edgematch._tools.orders import SHORT_SEARCH_SECONDS, other_orders
 from edgematch._write.json import Json
 
 # The kinds of slip, likeliest first.
@@ -61,7 +61,7 @@ def find_fixes(puzzle: Puzzle, *, time_limit: float | None = DEFAULT_TIME_LIMIT)
     if outcome != "unsolvable":
         return Fixes((), outcome == "solved", outcome)
 
-    sides = other_orders(puzzle, min(SHORT_SEARCH_SECONDS, (deadline - monotonic()) / 4))
+    sides = other_orders(puzzle)
     found: list[_Change] = []
 
     def settles(change: _Change, share: float) -> bool:

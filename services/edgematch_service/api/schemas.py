@@ -244,10 +244,19 @@ class ReadyOut(HealthOut):
     solver: Annotated[str, _example("compiled", "`compiled`, or `python` for the slow fallback.")]
 
 
+class ChoiceOut(Schema):
+    meaning: Annotated[str, _example("the labels run top, left, right, bottom")]
+    options: Annotated[dict[str, str], _example({"sides": "TLRB"}, "Query parameters to add to the request.")]
+
+
 class FaultOut(Schema):
     line: Annotated[int | None, _example(14)]
     problem: Annotated[str | None, _example("2")]
     message: Annotated[str, _example("piece 3 needs 4 labels, but has 3")]
+    choices: Annotated[
+        list[ChoiceOut],
+        Field(description="For a doubt, the ways to settle it.", exclude_if=lambda given: not given),
+    ] = []
 
 
 class ErrorOut(Schema):

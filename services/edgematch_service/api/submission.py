@@ -9,7 +9,7 @@ from urllib.parse import quote
 import structlog
 from fastapi import Depends, Header, Query, Request
 
-from edgematch import Fault, InputError, Puzzle
+from edgematch import Fault, InputError
 from edgematch._engine import Options, checked_text, read_input
 from edgematch_service.api.access import Team
 from edgematch_service.api.bodies import reading_limits, with_body
@@ -41,8 +41,6 @@ class Submitted(NamedTuple):
     batch: Batch
     was_json: bool
     notes: list[str]
-    guessed: Puzzle | None
-    """The batch's only puzzle, if nobody stated the order of its sides."""
 
     @property
     def headers(self) -> dict[str, str]:
@@ -62,7 +60,9 @@ async def _submit_options(
         Literal["halves", "equal"] | None, Query(description="How labels fit, without `pairs`.")
     ] = None,
     pairs: Annotated[str | None, Query(description="The labels that fit each other, as `1:9,2:8`.")] = None,
-    border: Annotated[str | None, Query(description="The label that every outer edge must show.")] = None,
+    border: Annotated[
+        str | None, Query(description="The label that every outer edge must show; empty for none.")
+    ] = None,
     rotate: Annotated[bool | None, Query(description="Whether pieces may turn; true unless given.")] = None,
     sides: Annotated[
         str | None, Query(description="The order of a piece's labels, in the letters `TRBL` or `NESW`.")
@@ -135,8 +135,7 @@ def _read_and_store(context: Context, body: bytes, asked: SubmitOptions, order: 
     order = order._replace(idempotency=_idempotency(body, asked))
     batch = context.database.write(submitting.submit, problems, settings, order)
     log.info("batch submitted", batch_id=batch.id, total=batch.total)
-    guessed = problems[0].puzzle if given.order_is_a_guess else None
-    return Submitted(batch, given.format == "json", given.notes, guessed)
+    return Submitted(batch, given.format == "json", given.notes)
 
 
 def _check_ceilings(

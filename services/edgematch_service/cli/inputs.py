@@ -14,10 +14,8 @@ from edgematch._engine import (
     SLOW_SOLVER_WARNING,
     SOLVER,
     Batch,
-    Input,
     Options,
     limits,
-    order_note,
     quoted,
     read_input,
 )
@@ -80,7 +78,9 @@ def reading_options(command: _Command) -> _Command:
             metavar="ORDER",
             help="The order of a piece's labels, in the letters TRBL (the default) or NESW.",
         ),
-        click.option("--border", metavar="LABEL", help="The label that every outer edge must show."),
+        click.option(
+            "--border", metavar="LABEL", help="The label that every outer edge must show; '' for none."
+        ),
         click.option(
             "--rotate/--no-rotate", default=None, help="Whether pieces may turn. By default they may."
         ),
@@ -108,20 +108,21 @@ def read_file(file: str) -> bytes:
 
 
 def read_problems(file: str, options: Options, only: str | None = None) -> list[Problem]:
-    return list(chosen(input_of(file, options).batch, only))
+    """For the commands that are meant for puzzles without a solution too."""
+    return list(chosen(batch_of(file, options, as_it_stands=True), only))
 
 
-def input_of(file: str, options: Options) -> Input:
+def batch_of(file: str, options: Options, *, as_it_stands: bool = False) -> Batch:
     """The problems of a file, to be searched on this machine."""
     # Problems hold no cycles and live to the end, so the collector would only walk over them again and again.
     gc.disable()
-    given = read_input(read_file(file), options)
+    given = read_input(read_file(file), options, as_it_stands=as_it_stands)
     gc.freeze()
     gc.enable()
     for note in given.notes:
         tell(note)
     warn_of_slow_solver()
-    return given
+    return given.batch
 
 
 def chosen(batch: Batch, only: str | None) -> Batch:
@@ -135,12 +136,6 @@ def chosen(batch: Batch, only: str | None) -> Batch:
 def check_one_to_draw(count: int) -> None:
     if count != 1:
         raise InputError(f"a picture shows one problem, but there are {count}: choose with --problem NAME")
-
-
-def suggest_orders(given: Input) -> None:
-    """After a "No Solution"."""
-    if given.order_is_a_guess and (note := order_note(given.batch[0].puzzle)):
-        tell(note)
 
 
 def warn_of_slow_solver() -> None:

@@ -60,8 +60,7 @@ def solve(
     sieve = Sieve(**{name: options.pop(name) for name in FILTERS})
     if format == "svg" and (every or sieve != Sieve()):
         raise InputError(f"a picture shows one solution: leave out {'--all' if every else 'the filters'}")
-    given = inputs.input_of(file, Options(**options))
-    batch = inputs.chosen(given.batch, only)
+    batch = inputs.chosen(inputs.batch_of(file, Options(**options)), only)
     if format == "svg":
         inputs.check_one_to_draw(len(batch))
     cores = min(threads or core_count(), core_count())
@@ -76,7 +75,6 @@ def solve(
 
     tell_undecided(answers.undecided)
     if answers.any_unsolvable:
-        inputs.suggest_orders(given)
         if format == "svg":
             reason = (
                 "there is no solution to draw; `edgematch fix` may say why, and `edgematch best` comes close"

@@ -5,14 +5,13 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields
 from typing import Any
 from urllib.parse import urlencode
 
 import click
 
 from edgematch import InputError, Progress
-from edgematch._engine import Json, Options, Sieve, read_input
+from edgematch._engine import Json, Sieve
 from edgematch_service.cli import inputs
 from edgematch_service.cli.fetching import print_results, unanswered, undecided
 from edgematch_service.cli.progress import so_far
@@ -85,9 +84,6 @@ def submit(file: str, server: str, format: str, solutions: int, retry_for: float
         except (KeyboardInterrupt, ClientError):
             tell(_how_to_go_on(connection, batch, format, filters))
             raise
-    if batch["outcomes"]["unsolvable"] == batch["total"] == 1:
-        rules = {rule.name: options[rule.name] for rule in fields(Options)}
-        inputs.suggest_orders(read_input(data, Options(**rules)))
     if not is_whole:
         sys.exit(1)
 

@@ -13,6 +13,7 @@ import httpx2
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from edgematch import Fault
+from edgematch._engine import Choice
 from edgematch_service.client._errors import ClientError, RefusedError, UnavailableError, UnusableError
 from edgematch_service.client._replies import Batch
 from edgematch_service.loopback import is_loopback
@@ -155,11 +156,16 @@ def _failure(address: str, response: httpx2.Response) -> ClientError:
     with suppress(ValueError, LookupError, TypeError):
         explanation = response.json()
         detail = str(explanation["detail"])
-        faults = [Fault(each["message"], each["line"], each["problem"]) for each in explanation["errors"]]
+        faults = list(map(_fault, explanation["errors"]))
     message = f"{address} answered {status} {response.reason_phrase}" + (f": {detail}" if detail else "")
     if status in _TRY_AGAIN:
         return UnavailableError(message, status, detail)
     return RefusedError(message, status, detail, faults)
+
+
+def _fault(given: dict[str, Any]) -> Fault:
+    choices = tuple(Choice(**each) for each in given.get("choices", ()))
+    return Fault(given["message"], given["line"], given["problem"], choices)
 
 
 def _retry_after(response: httpx2.Response) -> float:

@@ -28,7 +28,7 @@ def check_url(url: str) -> None:
     for server in url.split(";"):
         try:
             _check_shape(server)
-            tls = cast(dict[str, Any], Connection(server).ssl or {})
+            tls = cast(dict[str, Any], Connection(with_checked_certificates(server)).ssl or {})
             SSLConnection(**tls)
         except ValueError:
             # Its own message quotes what it took for a port, which may be part of the password.

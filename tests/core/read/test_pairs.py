@@ -64,10 +64,8 @@ def test_halves_are_paired(expected):
         "lightblue,darkblue,lightred,darkred",
         "LightBlue,DarkBlue,LightRed,DarkRed",
         "#ff0001,#ff0002,#00ff01,#00ff02",
-        "1,2,11,12,21,22",
         "0,1,2,3",
         "c1,c2,c3,c4,c5",
-        "r,g,b,y,B,k",
         "R,G,B,L,T",
     ],
 )

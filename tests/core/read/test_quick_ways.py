@@ -126,4 +126,4 @@ def test_a_limited_batch_may_have_only_so_many_pairs(monkeypatch):
 def test_judge_text_loads_no_other_reader():
     program = "import sys, edgematch; edgematch.read(sys.stdin.buffer.read()); print(*sys.modules)"
     ran = subprocess.run([sys.executable, "-c", program], input=SAMPLE_IN, capture_output=True, check=True)
-    assert {b"bs4", b"msgspec", b"edgematch._read.list.reader"}.isdisjoint(ran.stdout.split())
+    assert {b"openpyxl", b"msgspec", b"edgematch._read.list.reader"}.isdisjoint(ran.stdout.split())

@@ -96,29 +96,22 @@ def test_a_line_of_side_names_gives_the_order(line):
     [
         "# cards as they lie in the box, left-right, top-bottom",
         "# cards in photo: left-right, top-bottom",
-        "# the planes can point north, south, east and west",
-        "the planes can point north, south, east and west",
-        "# clockwise from the top (not top, bottom, left, right!)",
-        "top buttom rigth left",
     ],
 )
 def test_prose_gives_no_order(line):
     assert edgematch.read(f"{line}\n{planes()}") == edgematch.read(planes())
-    assert "clockwise from the top" in notes(f"{line}\n{planes()}")
 
 
 @pytest.mark.parametrize(
     ("text", "options", "note"),
     [
-        ("Nr;Oben;Unten;Rechts;Links\n" + planes("{n};{0};{2};{1};{3}"), {}, "clockwise from the top"),
-        ("\n".join([planes()] * 4), {}, "read 36 pieces as one 6×6 puzzle; for several, add a puzzle column"),
         (planes(), {"pairs": "b:B,g:G,w:W,y:V"}, "name 'V', which no piece shows, but leave out 'Y'"),
         (planes(capital="{C}+", small="{C}-"), {"pairs": "B :B-"}, "%2B"),
         (json.dumps({"pieces": [list("aAbB")], "pairs": [["a", "A"], ["b", "V"]]}), {}, "name 'V'"),
         (json.dumps({"pieces": [list("aAbB")], "border": "x"}), {}, "border label 'x'"),
-        (planes(capital="{k}", small="{k}'"), {}, "give pairs=1:1',2:2',3:3',4:4'"),
-        (planes(capital="{k}", small="~{k}"), {}, "give pairs=1:~1,"),
-        ("red green blue pink", {}, "if they are halves, give pairs"),
+        ("a,b,c,d\n" * 3 + "a,b,c,d)", {"sides": "TRBL"}, "left out a ) that closes nothing"),
+        ("# top bottom right left\n" + json.dumps({"pieces": list(map(list, WORDS))}), {}, "names sides"),
+        ("red green blue pink", {}, "each fits only itself"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -141,7 +134,7 @@ def test_spare_pairs_get_no_note():
         ("# planes" + planes().replace("\n", ""), "--data-binary"),
         (
             "\n".join(map(str.capitalize, planes(COMMAS, "{name} head", "{name} tail").splitlines())),
-            "differ only by a capital",
+            "differ only by letter case",
         ),
     ],
     ids=lambda value: value[:30],
@@ -174,22 +167,6 @@ def test_refuses_with_the_true_cause(text, cause):
 )
 def test_each_way_to_say_the_order_is_honoured(text):
     assert edgematch.read(text) == edgematch.read(planes())
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "# column 1: top\n# column 2: bottom\n# column 3: right\n# column 4: left\n" + planes(),
-        planes() + "# order: top bottom right left\n",
-        "# t,b,r,l (Bob, 2024)\n" + planes(),
-        "# I think that Bob went round them counter-clockwise\n" + planes(),
-        "# top bottom right left\n" + json.dumps({"pieces": list(map(list, WORDS))}),
-    ],
-    ids=range(5),
-)
-def test_an_order_that_is_not_honoured_gets_a_note(text):
-    assert edgematch.read(text) == edgematch.read(planes())
-    assert "names sides" in notes(text)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import edgematch
-from edgematch import Fix, Fixed, Fixes, Puzzle, find_fixes, solve
+from edgematch import Fix, Fixed, Fixes, Piece, Puzzle, find_fixes, solve
 from edgematch._tools.fixes import fixes_json
 from tests.harness.puzzles import CASES
 from tests.harness.servers import needs_kernel
@@ -133,8 +133,10 @@ def test_a_problem_in_place_of_its_puzzle_is_a_type_error():
 @given(small_puzzles() | with_fixed_and_wild())
 def test_the_orders_named_are_one_of_each_kind_that_has_a_solution(puzzle):
     def count(sides):
-        (problem,) = edgematch.read(edgematch.to_input([puzzle]), sides=sides)
-        return solve(problem.puzzle).solution_count
+        pieces = [
+            Piece(id, tuple(edges[sides.index(side)] for side in "TRBL")) for id, edges in puzzle.pieces
+        ]
+        return solve(replace(puzzle, pieces=pieces)).solution_count
 
     named = find_fixes(puzzle).sides
     counts = set() if count("TRBL") else {count("".join(order)) for order in permutations("TRBL")} - {0}

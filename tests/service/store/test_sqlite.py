@@ -65,6 +65,7 @@ def test_an_old_sqlite_is_refused_at_start_up(tmp_path, monkeypatch):
         missing("needs a Python that loads SQLite as a shared library")
     monkeypatch.setenv("LD_PRELOAD", f"{os.environ['TEST_OLD_SQLITE']}:{usual[0]}")
     with closing(Service(tmp_path)) as service:
+        (tmp_path / "edgematch.db").unlink()  # the harness has made it, for its own queries
         run = service.run("serve", "--port", "0")
         assert (run.returncode, len(run.stderr.splitlines())) == (1, 1)
         assert "needs SQLite 3.35 or later" in run.stderr

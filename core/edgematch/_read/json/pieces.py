@@ -7,7 +7,7 @@ from edgematch._model.errors import InputError, quoted
 from edgematch._model.puzzle import fields_of
 from edgematch._model.sides import Order, clockwise
 from edgematch._read.collector import Collector
-from edgematch._read.list.columns import TWO_PARTS, Columns, header_columns
+from edgematch._read.list.columns import Columns, header_columns
 
 _MAX_KEYS = 50
 
@@ -75,9 +75,8 @@ def _named_labels(piece: dict[str, object], number: int, found: Collector) -> li
     columns, values = _columns(tuple(piece)), list(piece.values())
     if columns is None or columns.puzzle is not None:
         raise InputError(f'piece {number} names a puzzle: give each puzzle its own {{"pieces": [...]}}')
-    if columns.halves_sides:
-        raise InputError(TWO_PARTS)
+    if columns.refusal:
+        raise InputError(columns.refusal)
     if columns.ignored:
         found.note(f"ignored the key {', '.join(columns.ignored)}")
-    found.order_is_stated = True
     return [values[side] for side in columns.sides]

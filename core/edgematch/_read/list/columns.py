@@ -16,20 +16,12 @@ PIECE_NOUNS = "piece|tile|card|square"
 WORD = ""  # the separator of labels that are written as one word
 _SEPARATORS = {"|": "bars", "\t": "tabs", ";": "semicolons", ",": "commas", " ": "spaces"}
 
-_NAME_FILLERS = {
-    "edge",
-    "side",
-    "label",
-    "colour",
-    "color",
-    "name",
-    "id",
-    "number",
-    "no",
-    "nr",
-    "num",
-    "index",
-}
+_NAME_FILLER = re.compile("edge|side|label|colou?r|name|id|number|no|nr|num|index")
+_COUNT_NAME = re.compile(
+    r".*\b(counts?|qty|quantity|copies|amount|times|many|multiplicity|freq(uency)?|pcs|repeats?|stock|anzahl"
+    r"|menge|aantal|antal|nombre|quantit[eéà]|cantidad|quantidade)\b.*|of (pieces|tiles|cards)|cnt|x"
+)
+_PIN_NAME = re.compile("fix(ed)?|pin(ned)?|lock(ed)?|hint|clue|given")
 _ID_NAMES, _PUZZLE_NAMES = {"", *PIECE_NOUNS.split("|")}, {"puzzle", "problem"}
 
 _NOUN = rf"(?i:{PIECE_NOUNS}|no\.?) ?"
@@ -52,6 +44,13 @@ class Splitter:
         if self.marked_ids and (marked := self.marked_fields(text)):
             return marked
         return self._split(text)
+
+    def indent(self, text: str) -> int:
+        """The empty cells that start a row."""
+        start = text[: len(text) - len(text.lstrip(" \t,;|"))]
+        if self.separator == "|":
+            return max(start.count("|") - 1, 0)  # the first may be the table's rim
+        return 0 if self.separator in (" ", WORD) else start.count(self.separator)
 
     def marked_fields(self, text: str) -> list[str] | None:
         text = text.strip(" \t,;")
@@ -126,19 +125,28 @@ class Columns:
     id: int | None = None
     puzzle: int | None = None
     ignored: tuple[str, ...] = ()
+    pins: int | None = None
+    refusal: str | None = None
+    """Why pieces cannot be read under these names."""
 
     @cached_property
     def needed(self) -> int:
-        return 1 + max(*self.sides, self.id or 0, self.puzzle or 0)
+        return 1 + max(*self.sides, self.id or 0)
 
     @cached_property
     def width(self) -> int:
-        return 4 + (self.id is not None) + (self.puzzle is not None) + len(self.ignored)
+        return (
+            4
+            + (self.id is not None)
+            + (self.puzzle is not None)
+            + (self.pins is not None)
+            + len(self.ignored)
+        )
 
-    @cached_property
-    def halves_sides(self) -> bool:
-        """Whether each side has a second column, as `top_part` is beside `top_color`."""
-        return count_sides(" ".join(self.ignored)) == 4
+    def after_an_id(self) -> "Columns":
+        """For a header that gives the first column no name."""
+        puzzle, pins = (None if at is None else at + 1 for at in (self.puzzle, self.pins))
+        return replace(self, sides=tuple(side + 1 for side in self.sides), id=0, puzzle=puzzle, pins=pins)
 
 
 def plain_columns(width: int, order: Sequence[int] = range(4)) -> Columns:
@@ -156,14 +164,20 @@ def header_columns(names: Sequence[str], *, initials: bool) -> Columns | None:
     puzzles = [at for at, key in enumerate(keys) if key in _PUZZLE_NAMES]
     if len(sides) - sides.count(None) > 4 or len(puzzles) > 1:
         raise InputError("the header names a column twice")
-    others = [at for at, side in enumerate(sides) if side is None and at not in puzzles]
+    pins = next((at for at, key in enumerate(keys) if _PIN_NAME.fullmatch(key) or names[at] == "@"), None)
+    others = [at for at, side in enumerate(sides) if side is None and at not in (*puzzles, pins)]
     ids = [at for at in others if keys[at] in _ID_NAMES]
     ids.sort(key=lambda at: "name" in names[at].lower())
     # Whatever its name, a lone column before the labels holds the ids.
     leading = [at for at in others if all(side is None for side in sides[:at])]
     piece_id = ids[0] if ids else leading[0] if len(leading) == 1 else None
     ignored = tuple(quoted(names[at]) for at in others if at != piece_id)
-    return Columns(tuple(map(sides.index, range(4))), piece_id, next(iter(puzzles), None), ignored)
+    # Each side may have a second column, as `top_part` is beside `top_color`.
+    refusal = TWO_PARTS if count_sides(" ".join(ignored)) == 4 else None
+    for at in (at for at in others if _COUNT_NAME.fullmatch(keys[at])):
+        refusal = f"the column {quoted(names[at])} seems to be a count: give each copy a row of its own"
+    puzzle = next(iter(puzzles), None)
+    return Columns(tuple(map(sides.index, range(4))), piece_id, puzzle, ignored, pins, refusal)
 
 
 def _side(name: str, initials: bool) -> int | None:
@@ -175,4 +189,4 @@ def _side(name: str, initials: bool) -> int | None:
 
 def _key(name: str) -> str:
     words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:100]).lower())
-    return " ".join(word for word in words if word not in _NAME_FILLERS)
+    return " ".join(word for word in words if not _NAME_FILLER.fullmatch(word))

@@ -4,8 +4,11 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from edgematch._model.errors import InputError
+from edgematch._read.list.columns import header_columns
 from edgematch._read.list.masks import MASK
 from edgematch._read.list.sides import count_sides
 
@@ -26,7 +29,8 @@ class Table:
     """What the first lines of a file have in common."""
 
     delimiter: str
-    width: int
+    widths: range  # a row leaves out the empty cells that end it
+    ignored: frozenset[int]  # columns that may hold anything
     has_lone_brackets: bool  # in labels such as ":)"
     has_numbered_rows: bool  # as in "#1,a,b,c,d"
     inner_labels: frozenset[str]
@@ -34,11 +38,12 @@ class Table:
     def masked(self, line: str) -> str | None:
         """The line with its cells masked, or None if it is a comment, code, or of another width."""
         cells = _cells(line, self.delimiter)
-        if len(cells) != self.width or any(map(_COMMENTED.search, cells)) or _AFTER_AN_ID.match(cells[0]):
+        read = [cell for at, cell in enumerate(cells) if at not in self.ignored]
+        if len(cells) not in self.widths or any(map(_COMMENTED.search, read)) or _AFTER_AN_ID.match(cells[0]):
             return None
         if cells[0].startswith(("#", "//")) and not self._is_label(cells[0]):
             return None
-        if not self.has_lone_brackets and any(map(_opened, cells)):
+        if not self.has_lone_brackets and any(map(_opened, read)):
             return None
         bare = (quoted[2] if (quoted := _IN_QUOTES.fullmatch(cell)) else cell for cell in cells)
         return self.delimiter.join(cell.translate(_CELL_MASK) for cell in bare)
@@ -58,7 +63,14 @@ def find_table(lines: Sequence[str]) -> Table | None:
     if not votes:
         return None
     delimiter, width = max(votes, key=lambda way: (votes[way], way[1] == 4))
-    rows = [cells for cells in split[delimiter] if len(cells) == width]
+    widths, ignored = range(width, width + 1), frozenset[int]()
+    with suppress(InputError):  # the reader of the header reports it
+        names = next(cells for cells in split[delimiter] if len(cells) >= width)
+        if (columns := header_columns(names, initials=False)) and columns.ignored:
+            widths = range(columns.needed, columns.width + 1)
+            ignored = frozenset(range(columns.width)) - {*columns.sides, columns.id, columns.puzzle}
+    if not (rows := [cells for cells in split[delimiter] if len(cells) in widths]):
+        return None
     has_header = count_sides(" ".join(rows[0])) == 4 and not any(map(_opened, rows[0]))
     pieces = rows[has_header:]
     # Brackets around every label belong to none of them.
@@ -71,7 +83,7 @@ def find_table(lines: Sequence[str]) -> Table | None:
     has_lone_brackets = not is_code and (has_header or any(map(_has_misplaced_bracket, pieces)))
     numbered = width > 4 and all(_NUMBERED.fullmatch(cells[0]) for cells in pieces)
     inner = frozenset(cell for cells in pieces for cell in cells[1:])
-    return Table(delimiter, width, has_lone_brackets, numbered, inner)
+    return Table(delimiter, widths, ignored, has_lone_brackets, numbered, inner)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

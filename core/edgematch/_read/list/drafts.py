@@ -22,6 +22,8 @@ class Drafts(dict[str, Draft]):
 
     def __init__(self, found: Collector) -> None:
         self._found = found
+        self.latest = ""
+        """The name of the puzzle that the last row belonged to."""
 
     def __missing__(self, name: str) -> Draft:
         self._found.check_problem_count(len(self) + 1)
@@ -31,6 +33,7 @@ class Drafts(dict[str, Draft]):
 
     def extend(self, name: str, listing: str, lines: Iterable[int]) -> None:
         draft, most = self[name], self._found.max_pieces
+        self.latest = name
         draft.listing += listing
         draft.lines.extend(lines)
         if len(draft.lines) > most:

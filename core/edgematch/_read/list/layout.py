@@ -3,13 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
-from edgematch._model.errors import InputError, quoted
+from edgematch._model.errors import InputError, doubt, quoted
 from edgematch._model.puzzle import SIDE_NAMES
 from edgematch._model.rules import board_size
-from edgematch._model.sides import CLOCKWISE, Order, letters_of
+from edgematch._model.sides import CLOCKWISE, USUAL_ORDERS, Order, letters_of, order_choice
 from edgematch._read.findings import Findings
 from edgematch._read.list.columns import (
-    TWO_PARTS,
     WORD,
     Columns,
     Splitter,
@@ -33,8 +32,8 @@ from edgematch._read.text import STRIPPED_LINE_ENDS
 
 _SEPARATOR_LINE = re.compile(r"\s*sep=.?[\s,;]*", re.IGNORECASE)
 MAX_TITLE_ROWS = 30
+_SAY = "state the order of the sides, in the letters T, R, B and L"
 _WORDS = re.compile(r"[^\s,;|]+")
-_CLOCKWISE = "took the labels clockwise from the top"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +43,8 @@ class Layout:
     header: Row | None
     titles: list[Row]
     pieces: list[Row]
+    indent: int = 0
+    """The empty cells before the first column."""
     may_have_pins: bool = False
 
 
@@ -58,20 +59,17 @@ def find_layout(top: list[Row], remarks: list[Row], options: CheckedOptions, fou
     layout = _under_header(bare, options, found) or _without_header(bare, options)
     start = bare.index(layout.pieces[0])
     layout = replace(layout, pieces=top[start : start + len(layout.pieces)], may_have_pins=may_have_pins)
-    if layout.header and layout.columns.halves_sides:
-        found.refuse(TWO_PARTS, layout.header.line)
+    if layout.header and layout.columns.refusal:
+        found.refuse(layout.columns.refusal, layout.header.line)
     _check_titles(layout, found)
     order = _order(layout, remarks, options, found)
     found.order_is_stated = order is not None
-    if order is not None and layout.header is None:
+    if order is None:
+        _refuse_unread_order(layout, remarks)
+    elif layout.header is None:
         layout = replace(layout, columns=plain_columns(layout.columns.width, order))
     if layout.titles:
-        # It may be a header in another language, or a misspelt one.
-        wide = any(
-            len(filled(layout.splitter.fields(row.text))) == layout.columns.width for row in layout.titles
-        )
-        assumed = f"; {_CLOCKWISE}" if wide and order is None and layout.header is None else ""
-        found.note_title(layout.titles[0].line, unmasked(layout.titles[0].text.strip(" \t,;")), assumed)
+        found.note_title(layout.titles[0].line, unmasked(layout.titles[0].text.strip(" \t,;")))
     if layout.columns.ignored:
         found.note(f"ignored the column {', '.join(layout.columns.ignored)}")
     return layout
@@ -107,14 +105,19 @@ def _under_header(top: list[Row], options: CheckedOptions, found: Findings) -> L
         if not rest:
             found.refuse("there are no pieces under the header", row.line)
         splitter, width = choose_splitter([row.text for row in rest])
+        splitter = replace(splitter, marked_ids=splitter.marked_ids and columns.needed <= 5)
+        indent = splitter.indent(row.text)
+        # The cells of an ignored column may all be empty.
+        width_with_gaps = splitter.indent(rest[0].text) + len(splitter.fields(rest[0].text))
         if width == columns.width + 1 and columns.id is None:  # the id column has no name
-            puzzle = None if columns.puzzle is None else columns.puzzle + 1
-            columns = Columns(tuple(side + 1 for side in columns.sides), 0, puzzle, columns.ignored)
-        elif width < columns.needed and _is_sentence(row.text, columns):
+            columns, indent = columns.after_an_id(), min(splitter.indent(each.text) for each in rest)
+        elif (width_with_gaps if columns.ignored else width) < columns.needed and _is_sentence(
+            row.text, columns
+        ):
             continue
         if count_sides(unmasked(row.text)) == 0:
             found.note(f"read line {row.line} as a header that names the sides by their initials")
-        return Layout(splitter, columns, row, titles, rest)
+        return Layout(splitter, columns, row, titles, rest, indent)
     return None
 
 
@@ -220,6 +223,8 @@ def _shows_labels(row: Row, below: list[list[str]], splitter: Splitter) -> bool:
     words = filled(splitter.fields(row.text[:1000]))
     if len(words) == 1:
         words = filled(re.split(r"[\s,;|]+", words[0]))
+    if len(words) == 5 and not words[0].isdigit() and [fields[0] for fields in below[:2]] == ["1", "2"]:
+        return False  # "Nr N O S W" above numbered pieces
     if splitter.separator == WORD and len(words) in (1, 2):
         words = list(words[-1])
     return len(words) > 1 and 2 * sum(look(word) in looks for word in words[-4:]) > len(words[-4:])
@@ -252,6 +257,21 @@ def _check_titles(layout: Layout, found: Findings) -> None:
             found.refuse(f"{cause}: top right bottom left, or north east south west", row.line)
 
 
+def _refuse_unread_order(layout: Layout, remarks: list[Row]) -> None:
+    """A line may give the order in words that we do not know, as a header in another language does."""
+    splitter, choices = layout.splitter, map(order_choice, USUAL_ORDERS[:4])
+    # Four words with spaces between are a header only over four columns, and never as a comment.
+    widths = {layout.columns.width} if splitter.separator == " " else {4, layout.columns.width}
+    comments = [row for row in remarks if row.line < layout.pieces[0].line and splitter.separator != " "]
+    for row in [*layout.titles, *comments[-1:]] if splitter.separator != WORD else ():
+        cells = filled(splitter.fields(row.text))
+        if len(cells) in widths and all(re.search(r"[^\W\d]", cell) for cell in cells[-4:]):
+            cause = f"{quoted(unmasked(row.text).strip())} may be a header: {_SAY}"
+            raise InputError(doubt(cause, *choices, line=row.line))
+    if line := first_doubt(sorted((line, unmasked(text)) for line, text in [*layout.titles, *remarks])):
+        raise InputError(doubt(f"this line names sides: {_SAY}", *choices, line=line))
+
+
 def _order(layout: Layout, remarks: list[Row], options: CheckedOptions, found: Findings) -> Order | None:
     """The order of the sides, if the file or the options state it."""
     lines = sorted((line, unmasked(text)) for line, text in [*layout.titles, *remarks])
@@ -261,10 +281,7 @@ def _order(layout: Layout, remarks: list[Row], options: CheckedOptions, found: F
     if layout.header is not None:
         stated = [(layout.header.line, tuple(sorted(CLOCKWISE, key=layout.columns.sides.__getitem__)))]
     if not stated:
-        doubt = options.order is None and first_doubt(lines)
-        if doubt:
-            found.note(f"{_CLOCKWISE}, though line {doubt} names sides; for another order, give sides")
-        says_clockwise = not doubt and any("clockwise" in text.lower() for _, text in above)
+        says_clockwise = not first_doubt(lines) and any("clockwise" in text.lower() for _, text in above)
         return options.order or (CLOCKWISE if says_clockwise else None)
     line, order = stated[0]
     for other_line, other in stated:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import NamedTuple
 
 from edgematch._model.errors import Fault, InputError, TooLargeError
@@ -22,6 +23,10 @@ _MINIZINC = re.compile(
     r"=\s*+(?:\[\s*+\||array[123]d\s*+\()|^\w++ *+= *+\d++ *+;\s*+^\w++ *+= *+\[", re.MULTILINE
 )
 _COMMENT_OR_BAR = re.compile(r"%|\w[ \t,]*+\|[ \t]*+[-\w]")
+_ARROW = re.compile(
+    r"""^\W*+\w++["']? *+(=>|-+>|→|:=) *+(?:[\[({]|(?:[^\s,]++[ ,]++){3}\S|\W?\w{4}\W*$)""", re.MULTILINE
+)
+_FOREIGN_COMMENT = re.compile(r"(?:^|(?<=[\s,;\])}]))(%|--(?= )|;;|\(\*)[^\n]*?\w", re.MULTILINE)
 
 
 class _Suspicion(NamedTuple):
@@ -36,7 +41,7 @@ def other_formats_named(cursor: Cursor) -> Iterator[None]:
     """Wraps the list reader, which would misread these formats or blame the wrong thing."""
     cursor.fill()
     head = cursor.text[:_HEAD]
-    suspicion = _xml(head) or _minizinc(head)
+    suspicion = _xml(head) or _minizinc(head) or _foreign_code(head)
     if suspicion is None:
         yield
         return
@@ -73,3 +78,15 @@ def _minizinc(head: str) -> _Suspicion | None:
     return _Suspicion(
         array.start(), f"this is MiniZinc data, {_INSTEAD}, and give sides if they are not clockwise", is_sure
     )
+
+
+def _foreign_code(head: str) -> _Suspicion | None:
+    arrows = list(islice(_ARROW.finditer(head), 3))
+    if len(arrows) == 3:
+        cause = f"{arrows[0][1]} stands between an id and its labels: take it out, as in 1 a b c d"
+        return _Suspicion(arrows[0].start(1), cause, True)
+    if comment := _FOREIGN_COMMENT.search(head):
+        return _Suspicion(
+            comment.start(), f"{comment[1]} seems to start a comment, but only # and // start one", False
+        )
+    return None

@@ -44,6 +44,8 @@ def _table(layout: Layout, rows: str) -> list[list[str]] | None:
     splitter, width = layout.splitter, layout.columns.width
     if splitter.separator == WORD or splitter.marked_ids or splitter.ends_with_and or layout.columns.ignored:
         return None
+    if layout.columns.pins is not None:
+        return None
     if layout.header is None or layout.header.text in rows:
         return None
     # Each line end becomes a cell, so a row of another width puts one out of its column.

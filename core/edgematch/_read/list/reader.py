@@ -2,26 +2,27 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from math import isqrt
 
 from edgematch._model.errors import Fault, InputError, TooLargeError, quoted
 from edgematch._model.limits import MAX_PIECES
 from edgematch._model.puzzle import fields_of, pieces_of
 from edgematch._model.rules import Fixed, board_size, checked_fixed
 from edgematch._read.collector import Collector
+from edgematch._read.list.blocks import blocks_of, holds_several
 from edgematch._read.list.columns import TWO_PARTS, WORD, filled
 from edgematch._read.list.drafts import Draft, Drafts
 from edgematch._read.list.layout import Layout, fills, find_layout, whole_row
-from edgematch._read.list.lookalikes import check_lookalikes
+from edgematch._read.list.lookalikes import check_lookalikes, is_a_header_of_numbers
 from edgematch._read.list.marks import ColourLikeComments, without_pin
 from edgematch._read.list.masks import Row, is_bracketed, unmasked
 from edgematch._read.list.plain import read_plain_rows
 from edgematch._read.list.rows import Rows
 from edgematch._read.list.sides import by_their_keys
-from edgematch._read.list.size import header_advice, note_skipped_size, stated_count, without_size_line
+from edgematch._read.list.size import header_advice, stated_count, with_stated_size, without_size_line
 from edgematch._read.options import CheckedOptions
 from edgematch._read.text import LONG_LINE, STRIPPED_LINE_ENDS, Cursor
 
@@ -30,6 +31,8 @@ _MAX_ROW_LENGTH = 4000
 _PLAIN_FIELDS = re.compile(r"[-+\w\t]*+(?:[ /.][-+\w\t]++)*+", re.ASCII)  # these need no tidying
 _STRAY_QUOTE = re.compile("^'|\"")
 _FOUR_COUPLES = re.compile(r"\s*+(?:[^\s,]++,[^\s,]++\s*+){4}")  # as in "red,head blue,tail ..."
+_POINT_ZERO = re.compile(r"(?<![^\t\n])([-+]?[0-9]++)[.,]0++(?![^\t\n])")
+_FRACTION = re.compile(r"[-+]?[0-9]++[.,]0*+[1-9][0-9]*+")
 _SPREADSHEET_NEGATIVE = re.compile(r"\(\d+\)")
 
 
@@ -56,32 +59,65 @@ def _read_rows(source: Rows, options: CheckedOptions, found: Collector) -> None:
         found.note(f"read line {comments.spare[0].line} as a comment, since the board is full without it")
     top, options = without_size_line(list(comments.removed(top)), options, found)
     layout = find_layout(top, source.remarks, options, found)
-    drafts = Drafts(found)
+    drafts, rest = Drafts(found), chain(layout.pieces, map(whole_row, comments.removed(rows)))
     source.take_plain = partial(read_plain_rows, layout, drafts, found)
-    for row in chain(layout.pieces, map(whole_row, comments.removed(rows))):
+    if layout.columns.puzzle is None and holds_several(layout, options):
+        _read_blocks(rest, layout, (options.rows or 1) * (options.cols or 1), drafts, found)
+    for row in rest:
         if layout.header is None or row.text != layout.header.text:
-            _read_row(_bounded(row, found), layout, drafts, found)
+            _read_row(_bounded(row, found), None, layout, drafts, found)
     found.raise_faults()
+    counts = {len(draft.lines) for draft in drafts.values()}
+    if len(counts) == 1 and not (options.rows or options.cols):
+        options = with_stated_size(layout.titles, source.remarks, counts.pop(), options, found)
+    has_whole_numbers = _take_whole_numbers(found, options)
     for name in list(drafts):
-        _finish(name, drafts.pop(name), layout, options, found)
+        draft = drafts.pop(name)
+        if has_whole_numbers:
+            name, draft.listing = _POINT_ZERO.sub(r"\1", name), _POINT_ZERO.sub(r"\1", draft.listing)
+        _finish(name, draft, layout, options, found)
     found.raise_faults()
+
+
+def _read_blocks(rows: Iterable[Row], layout: Layout, size: int, drafts: Drafts, found: Collector) -> None:
+    """Each puzzle is named by its position."""
+    read = 0
+    for _, block in blocks_of(rows, layout):
+        if len(block) % size:
+            found.refuse(
+                f"the puzzle that starts here has {len(block)} pieces, and needs {size}", block[0].line
+            )
+        for read, row in enumerate(block, read + 1):  # noqa: B020
+            _read_row(_bounded(row, found), str((read - 1) // size + 1), layout, drafts, found)
+
+
+def _take_whole_numbers(found: Collector, options: CheckedOptions) -> bool:
+    """A spreadsheet may save 2 as 2.0. Beside 2.1, or if an option names it so, it stays as it is."""
+    named = {
+        *options.paired,
+        options.border or "",
+        options.wild or "",
+        *(each.piece for each in options.fixed),
+    }
+    if any(map(_FRACTION.fullmatch, found.labels)) or any(map(_POINT_ZERO.fullmatch, named)):
+        return False
+    if spelt := next(filter(_POINT_ZERO.fullmatch, found.labels), None):
+        found.note(f"read numbers such as {spelt} as whole ones")
+        found.labels = {_POINT_ZERO.sub(r"\1", label): line for label, line in reversed(found.labels.items())}
+    return bool(spelt)
 
 
 def _finish(name: str, draft: Draft, layout: Layout, options: CheckedOptions, found: Collector) -> None:
     count = len(draft.lines)
     if layout.header is None:
-        check_lookalikes(pieces_of(draft.listing), draft.lines, options.wild, found)
+        check_lookalikes(pieces_of(draft.listing), draft.lines, options, found)
     if layout.columns.id is not None:
         _check_ids(name, draft, found)
     try:
         found.add(name, draft.listing, _with_pins(draft, options, found) if draft.pinned else options)
     except InputError as error:
-        advice = "" if fills(count, options) else _about_the_top(layout, count, options)
-        found.fault_from(type(error)(f"{error}{advice}"), draft.lines[0], name)
-    else:
-        if layout.columns.puzzle is None and not (options.rows or options.cols):
-            note_skipped_size(layout.titles, count, found)
-            _note_if_several(draft, layout, found)
+        cause = str(error) if fills(count, options) else _about_the_top(str(error), draft, layout, options)
+        found.fault_from(type(error)(cause), draft.lines[0], name)
 
 
 def _with_pins(draft: Draft, options: CheckedOptions, found: Collector) -> CheckedOptions:
@@ -93,26 +129,20 @@ def _with_pins(draft: Draft, options: CheckedOptions, found: Collector) -> Check
     return replace(options, fixed=checked_fixed(list(dict.fromkeys([*options.fixed, *pins]))))
 
 
-def _about_the_top(layout: Layout, count: int, options: CheckedOptions) -> str:
+def _about_the_top(cause: str, draft: Draft, layout: Layout, options: CheckedOptions) -> str:
     """When the pieces fill no board, the line above them or the first of them is the likeliest cause."""
-    if layout.header is not None:
-        return f" (line {layout.header.line} was read as a header)"
-    if layout.titles:
-        return (
-            f" (line {layout.titles[-1].line} was read as a title){header_advice(layout.titles[-1], count)}"
-        )
-    return header_advice(layout.pieces[0], count - 1) if fills(count - 1, options) else ""
-
-
-def _note_if_several(draft: Draft, layout: Layout, found: Collector) -> None:
-    """Four small puzzles have the pieces of one large one."""
     count = len(draft.lines)
-    if count <= 9:
-        return
-    has_gaps = draft.lines[-1] - draft.lines[0] >= count
-    if count % 9 == 0 or has_gaps or layout.columns.ignored:
-        side = isqrt(count)
-        found.note(f"read {count} pieces as one {side}×{side} puzzle; for several, add a puzzle column")
+    if layout.header is not None:
+        return f"{cause} (line {layout.header.line} was read as a header)"
+    if layout.titles:
+        title = layout.titles[-1]
+        return f"{cause} (line {title.line} was read as a title){header_advice(title, count)}"
+    if is_a_header_of_numbers(pieces_of(draft.listing)) or (count > 4 and fills(count - 1, options)):
+        return (
+            f"{cause.partition(':')[0]}: if line {draft.lines[0]} is a header, remove it and list each piece "
+            "as often as it is used; only if it is a piece, give rows or cols"
+        )
+    return cause
 
 
 def _bounded(row: Row, found: Collector) -> Row:
@@ -121,17 +151,21 @@ def _bounded(row: Row, found: Collector) -> Row:
     return row
 
 
-def _read_row(row: Row, layout: Layout, drafts: Drafts, found: Collector) -> None:
+def _read_row(row: Row, name: str | None, layout: Layout, drafts: Drafts, found: Collector) -> None:
     columns = layout.columns
-    name = "1" if columns.puzzle is None else None
-    text = _unpinned(row.text, layout)
+    name = name or ("1" if columns.puzzle is None else None)
     try:
-        fields = _fields(text, layout)
-        name = name or unmasked(fields[columns.puzzle or 0])
+        fields, is_pinned = _fields(row.text, layout)
+        # A name may stand only in the first row of its puzzle, as merged cells are saved.
+        name = name or unmasked(fields[columns.puzzle or 0]) or drafts.latest
         draft = drafts[name]
         number = len(draft.lines) + 1
         piece_id = str(number) if columns.id is None else fields[columns.id]
         labels = [fields[side] for side in columns.sides]
+        if not (piece_id and all(labels)):
+            raise InputError(
+                f"this line has an empty cell where {'a label' if piece_id else 'the id'} belongs"
+            )
         piece = _piece(piece_id, labels, number, row.line, found)
     except InputError as error:
         if row is layout.pieces[0]:
@@ -141,30 +175,31 @@ def _read_row(row: Row, layout: Layout, drafts: Drafts, found: Collector) -> Non
         found.fault_from(error, row.line, name if name in drafts or name == "1" else None)
         return
     drafts.extend(name, piece, [row.line])
-    if text != row.text or "@" in fields[columns.needed :]:  # the pins may have a column of their own
+    if is_pinned:
         draft.pinned += (number - 1,)
 
 
-def _unpinned(text: str, layout: Layout) -> str:
-    bare = without_pin(text)
-    is_pinned = (
-        bare != text and layout.may_have_pins and len(layout.splitter.fields(bare)) >= layout.columns.needed
-    )
-    return bare if is_pinned else text
-
-
-def _fields(text: str, layout: Layout) -> list[str]:
+def _fields(text: str, layout: Layout) -> tuple[list[str], bool]:
+    """One for each column, and whether the piece is pinned: by an `@` after them, or in a column for pins."""
     splitter, columns = layout.splitter, layout.columns
-    fields = splitter.fields(text)
-    if splitter.separator == "\t" and not columns.ignored:
+    bare = without_pin(text) if layout.may_have_pins and not (columns.ignored or columns.pins) else text
+    bare = bare if bare == text or len(splitter.fields(bare)) >= columns.needed else text
+    fields = splitter.fields(bare)
+    if splitter.separator == "\t" and not columns.ignored and len(filled(fields)) == columns.width:
         fields = filled(fields)  # tabs that line the columns up
-    if columns.ignored and _indent(text, splitter.separator) != _indent(
-        layout.pieces[0].text, splitter.separator
-    ):
-        raise InputError("this line and the first piece start in different columns: is a cell empty?")
-    if columns.needed <= len(fields) <= columns.width and not splitter.is_foreign(text):
-        return fields
-    raise _wrong_fields(text, fields, layout)
+    elif layout.header is not None and len(fields) < columns.width:
+        fields = [""] * (splitter.indent(text) - layout.indent) + fields
+    is_pinned = bare != text or fields[columns.width :] == ["@"]
+    # A table keeps the separators of the empty cells that end a row.
+    is_short = len(fields) < columns.needed and not text.rstrip(" ").endswith(tuple(",;\t"))
+    if is_short or len(fields) > columns.width + is_pinned or splitter.is_foreign(bare):
+        raise _wrong_fields(bare, fields, layout)
+    fields += [""] * (columns.width - len(fields))
+    if columns.pins is not None and fields[columns.pins].lower() not in ("", "@", "-", "0", "no", "false"):
+        raise InputError(
+            f"{quoted(fields[columns.pins])} is in the column of fixed pieces, where only @ fixes one"
+        )
+    return fields, is_pinned or (columns.pins is not None and fields[columns.pins] == "@")
 
 
 def _wrong_fields(text: str, fields: list[str], layout: Layout) -> InputError:
@@ -188,10 +223,6 @@ def _wrong_fields(text: str, fields: list[str], layout: Layout) -> InputError:
     elif len(fields) > 5 and layout.header is None:
         has += ": write one piece a line, with commas if labels hold spaces, or a header for more columns"
     return InputError(f"expected {expected}, but found {quoted(unmasked(text).strip())}; {has}")
-
-
-def _indent(text: str, separator: str) -> int:
-    return 0 if separator in (" ", WORD) else text.count(separator, 0, len(text) - len(text.lstrip(" \t,;|")))
 
 
 def _piece(piece_id: str, labels: list[str], number: int, line: int, found: Collector) -> str:

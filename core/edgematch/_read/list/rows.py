@@ -159,11 +159,11 @@ class Rows:
                 row, inside = row + part, part
             elif not self._open:
                 self._pad(line)
-                if len(_FIELD.findall(row, 0, 1000)) > 2:
+                if is_stray := len(_FIELD.findall(row, 0, 1000)) > 2:
                     self._found.note(
                         f"left out a {part} that closes nothing; put it in quotes if it is a label's"
                     )
-                row += ": " if part == ")" else " "  # as in "1) a b c d"
+                row += ": " if part == ")" and not is_stray else " "  # as in "1) a b c d"
             elif self._held or len(_FIELD.findall(inside, 0, 1000)) > 1:
                 self._held.append(Row(line, row))
                 self._count_couples(inside)

@@ -55,6 +55,11 @@ def first_doubt(lines: Iterable[tuple[int, str]]) -> int | None:
     """The line by which titles and comments come to suggest another order than clockwise from the top."""
     sides: list[int] = []
     for line, text in lines:
+        text = (
+            _READING_ORDER.sub("", text[:1000].lower())
+            if _READING_ORDER.search(text[:1000].lower())
+            else text
+        )
         words = _words(text)
         runs = ("".join(words[at : at + size]) for at in range(len(words)) for size in (1, 4))
         initials = next((run for run in runs if len(run) == 4 and set(run) in INITIAL_SETS), "")

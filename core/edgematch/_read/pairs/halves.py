@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import combinations
 
@@ -30,6 +30,8 @@ class Rule:
     unmarked: frozenset[str]
     # Whether even one match is no accident, as with `owl/head` and `owl/tail`.
     spelled_out: bool = False
+    # Whether each picture has marks of its own. Read from the other end, the marks could be the pictures.
+    is_by_picture: bool = False
 
 
 _CLEAR_MARKS = (
@@ -52,10 +54,10 @@ _JOINERS = "-/_ :.,|"
 _SPLITS = [
     rf"(?P<picture>.*[^{_JOINERS}])(?P<mark>[{_JOINERS}]+[^{_JOINERS}]+)",
     rf"(?P<mark>[^{_JOINERS}]+[{_JOINERS}]+)(?P<picture>[^{_JOINERS}].*)",
+    r"(?P<picture>.*\S)(?P<mark> ?[(\[{][^(\[{]+[)\]}]| [-+])",
     rf"(?P<picture>.+?)(?P<mark>(?i:{_SHORTEST_WORD})|[A-Z][a-z]+)",
     rf"(?P<mark>(?i:{_LONGEST_WORD}))(?P<picture>.+)",
     rf"(?P<mark>(?i:{_SHORTEST_WORD}))(?P<picture>.+)",
-    r"(?P<picture>.*\S)(?P<mark> ?[(\[{][^(\[{]+[)\]}]| [-+])",
     r"(?P<mark>[-+] )(?P<picture>.+)",
     rf"(?P<picture>.*[^{_JOINERS}])(?P<mark>.)",
     rf"(?P<mark>[^-+])(?P<picture>[^{_JOINERS}].*)",
@@ -63,9 +65,12 @@ _SPLITS = [
     r"(?P<mark>[*!~^]?)(?P<picture>.+)",
 ]
 _NUMBER_OR_COLOUR_CODE = re.compile(r"[-+]?[\d.,]*\d|(?:#|0x)[0-9a-f]+|[0-9a-f]{6}", re.IGNORECASE)
-_SHADE = re.compile("light|dark|pale|deep|bright", re.IGNORECASE)
-_COLOUR = re.compile(
-    "red|green|blue|yellow|orange|purple|violet|pink|brown|black|white|gr[ae]y|cyan|magenta", re.IGNORECASE
+# The first so many have a joiner or a bracket between the picture and the mark.
+_SPLITS_APART = 3
+_SHADE_OR_COLOUR = re.compile(
+    "light|dark|pale|deep|bright|red|green|blue|yellow|orange|purple|violet|pink|brown|black|white|gr[ae]y"
+    "|cyan|magenta",
+    re.IGNORECASE,
 )
 
 
@@ -74,13 +79,15 @@ def rules_that_fit(labels: Collection[str]) -> Iterator[Rule]:
     words = dict.fromkeys(label for label in labels if not _NUMBER_OR_COLOUR_CODE.fullmatch(label))
     yield _by_case(words)
     for split in _SPLITS:
-        yield from _by_marks(words, split, len(labels))
+        parts = _parts(words, split)
+        yield from _by_marks(parts, split, len(labels))
+        yield from _by_picture(parts, split)
     before, after = _shared_words(words)
     if before or after:
         cores = (label.removeprefix(before).removesuffix(after) for label in words)
         inner = dict.fromkeys(core for core in cores if not _NUMBER_OR_COLOUR_CODE.fullmatch(core))
         for split in _SPLITS:
-            for rule in _by_marks(inner, split, len(labels)):
+            for rule in _by_marks(_parts(inner, split), split, len(labels)):
                 other = {before + one + after: before + two + after for one, two in rule.other.items()}
                 unmarked = {before + core + after for core in rule.unmarked}
                 yield _rule(rule.name, rule.sense, other, labels, unmarked, rule.spelled_out)
@@ -134,18 +141,53 @@ def _by_case(labels: Collection[str]) -> Rule:
     return _rule("letter case", Sense.CLEAR, other, labels, unmarked)
 
 
-def _by_marks(labels: Collection[str], split: str, label_count: int) -> Iterator[Rule]:
+def _parts(labels: Collection[str], split: str) -> dict[str, tuple[str, str]]:
+    """The picture and the mark of each label that can be split in this way."""
+    matches = filter(None, map(re.compile(split).fullmatch, labels))
+    return {match[0]: (match["picture"], match["mark"]) for match in matches}
+
+
+def _names(marks: Iterable[str]) -> tuple[list[str], Sense]:
+    names = [mark.strip(_JOINERS + "()[]{}") or mark.strip()[-1:] or mark for mark in marks]
+    return names, _SENSES.get(frozenset(name.lower() for name in names), Sense.NONE)
+
+
+def _by_picture(parts: dict[str, tuple[str, str]], split: str) -> Iterator[Rule]:
+    """A picture with exactly two marks is a pair, whichever marks the other pictures have."""
+    pictures: dict[str, dict[str, str]] = {}
+    for label, (picture, mark) in parts.items():
+        pictures.setdefault(picture, {})[mark] = label
+    other, opposite, senses = dict[str, str](), dict[str, str](), []
+    for picture, marks in (each for each in pictures.items() if len(each[1]) == 2):
+        (names, sense), (one, two) = _names(marks), marks.values()
+        # Marks that we do not know count only if they stand apart from a picture that is no mark itself.
+        is_apart = split in _SPLITS[:_SPLITS_APART] and picture.lower() not in _WORDS
+        if sense is Sense.CLEAR or (is_apart and not _are_shades(names)):
+            other |= {one: two, two: one}
+            opposite |= dict(zip(marks, reversed(marks), strict=True))
+            senses.append(sense)
+    if len(opposite) > 2:
+        for label, (picture, mark) in parts.items():
+            if len(pictures[picture]) == 1 and mark in opposite:
+                other[label] = (
+                    opposite[mark] + picture if label.startswith(mark) else picture + opposite[mark]
+                )
+        yield replace(
+            _rule("each picture's own two marks", max(senses), other, parts, set()), is_by_picture=True
+        )
+
+
+def _are_shades(marks: list[str]) -> bool:
+    """`light blue` and `dark blue` are two colours, and `Owl cat` and `Owl Cat` a slip."""
+    return marks[0].lower() == marks[1].lower() or any(map(_SHADE_OR_COLOUR.fullmatch, marks))
+
+
+def _by_marks(parts: dict[str, tuple[str, str]], split: str, label_count: int) -> Iterator[Rule]:
     leading = split.startswith("(?P<mark>")
-    parts = {
-        match[0]: (match["picture"], match["mark"])
-        for match in map(re.compile(split).fullmatch, labels)
-        if match
-    }
     counts = Counter(mark for _, mark in parts.values())
     commonest = sorted(counts, key=lambda mark: (-counts[mark], mark))[:6]
     for marks in combinations(commonest, 2):
-        names = [mark.strip(_JOINERS + "()[]{}") or mark.strip()[-1:] or mark for mark in marks]
-        sense = _SENSES.get(frozenset(name.lower() for name in names), Sense.NONE)
+        names, sense = _names(marks)
         if names[0].lower() == names[1].lower() or not (sense or list(marks) == commonest[:2]):
             continue
         opposite = {marks[0]: marks[1], marks[1]: marks[0]}
@@ -157,7 +199,7 @@ def _by_marks(labels: Collection[str], split: str, label_count: int) -> Iterator
         unmarked = {label for label in other if not parts[label][1]}
         spelled_out = sense is Sense.CLEAR and min(map(len, marks)) > 1
         name = f"the marks {' and '.join(sorted(name[:20] for name in names if name))}"
-        rule = _rule(name, sense, other, labels, unmarked, spelled_out)
+        rule = _rule(name, sense, other, parts, unmarked, spelled_out)
         if _is_likely(rule, names, label_count):
             yield rule
 
@@ -170,12 +212,9 @@ def _is_likely(rule: Rule, marks: list[str], label_count: int) -> bool:
         return bool(rule.matched) or (covers_all and not rule.unmarked and (rule.spelled_out or short))
     if rule.sense is Sense.SOME:
         return len(rule.matched) >= 4 or len(rule.matched) == label_count
-    # "light blue" and "dark blue" are two colours, and "cat" and "car" two words.
-    if any(_SHADE.fullmatch(mark) or _COLOUR.fullmatch(mark) for mark in marks):
-        return False
-    if all(len(label) > 2 and label.isalpha() and label.islower() for label in rule.matched):
-        return False
-    return len(rule.matched) >= 4
+    # "cat" and "car" are two words.
+    are_words = all(len(label) > 2 and label.isalpha() and label.islower() for label in rule.matched)
+    return len(rule.matched) >= 4 and not (are_words or _are_shades(marks))
 
 
 def _rule(

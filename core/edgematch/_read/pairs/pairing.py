@@ -1,50 +1,103 @@
 """Works out which labels fit each other when the input does not say, or refuses to guess."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from heapq import nsmallest
 
-from edgematch._model.errors import MAX_FAULTS, Fault, InputError, quoted
+from edgematch._model.errors import MAX_FAULTS, Choice, Fault, InputError, choice, doubt, quoted
 from edgematch._model.rules import Pair
+from edgematch._read.findings import Findings
 from edgematch._read.pairs.halves import Rule, Sense, rules_that_fit
+from edgematch._read.pairs.numbers import by_one_digit, by_one_sum
 
 Place = tuple[int, str]  # line and problem
 
 _SHOWN = 4
-_NUMBER_MARKS = "'*!~^-_ "
+_MOST_OFFERED = 130
+# Between two digits it stays, since 1-12 is not 11-2.
+_PUNCTUATION = re.compile(r"(?!(?<=\d).\d)[\s!-/:-@[-`{-~\xa1\xab\xb7\xbb\xbf\u2010-\u205e\u3001-\u301f]")
+_PLAIN = choice("each label fits only itself", match="equal")
 
 
-def work_out_pairs(places: Mapping[str, Place], halves: bool, note: Callable[[str], None]) -> list[Pair]:
+def work_out_pairs(places: Mapping[str, Place], halves: bool, found: Findings) -> list[Pair]:
     """The pairs, in a fixed order. With `halves`, labels that the rule does not cover fit themselves."""
     rule, rival = _best_rules(places)
-    if rule is None:
-        if halves and places:
-            raise InputError(
-                f"match=halves, but the labels {_some(places)} show no halves: give pairs=1:9,2:8,..."
-            )
-        _note_plain(places, note)
+    sure = rule.other.keys() - rule.unmarked if rule else set()
+    if rule is None or not (halves or 2 * len(sure) >= len(places) or rule.spelled_out):
+        _check_plain_colours(places, halves)
+        by_number = [*by_one_digit(places, len(places)), *by_one_sum(places)]
+        found.other_pairs += [_pairs(rule)] if rule and rule.sense else by_number
+        if places:
+            found.note("read the labels as plain colours: each fits only itself, spelt exactly the same")
         return []
-    sure = rule.other.keys() - rule.unmarked
-    if not halves and 2 * len(sure) < len(places) and not rule.spelled_out:
-        _note_plain(places, note)
-        if rule.sense:
-            note(f"too few labels look like halves ({_some(sure)}); if they are, give pairs")
-        return []
-    if not halves and (rule.spelled_out or (rival and rival.spelled_out)):
-        _refuse_stray_capitals(places)
-    if rival is not None:
-        raise InputError(
-            f"the labels can be paired in two ways, by {rule.name} ({_examples(_pairs(rule))}) or by "
-            f"{rival.name} ({_examples(_pairs(rival))}): give pairs, or match=equal if they are plain colours"
-        )
+    pairs = _pairs(rule)
+    if rival is not None and not rule.is_by_picture:
+        if rival.spelled_out and rule.name == "letter case":
+            # A phone starts each line with a capital, so `Blue tail` may be no half of `blue tail`.
+            _refuse_twins(places, _pairs(rival))
+        cause = f"the labels can be paired in two ways, by {rule.name} or by {rival.name}"
+        ways = (pairs_choice(f"they pair by {each.name}", _pairs(each)) for each in (rule, rival))
+        raise InputError(doubt(cause, *ways, _PLAIN))
     if not halves:
         _refuse_strays(rule, places, (places.keys() - sure) | _misspelt(rule))
-    pairs = _pairs(rule)
-    note(f"paired labels by {rule.name}: {_examples(pairs)}")
+    _refuse_twins(places, pairs)
+    found.other_pairs += [_pairs(rival)] if rival else []
+    found.note(f"paired labels by {rule.name}: {_examples(pairs)}")
     if lone := rule.other.keys() - rule.matched:
-        note(f"no piece shows the other half of {_some(lone)}")
+        found.note(f"no piece shows the other half of {_some(lone)}")
     if plain := places.keys() - rule.other.keys():
-        note(f"read as plain colours, which fit themselves: {_some(plain)}")
+        found.note(f"read as plain colours, which fit themselves: {_some(plain)}")
     return pairs
+
+
+def has_other_half(some: Iterable[str], labels: Collection[str]) -> bool:
+    rule, _ = _best_rules(labels)
+    return rule is not None and not rule.matched.isdisjoint(some)
+
+
+def plain_spelling(label: str) -> str:
+    """What is left without letter case, character width, spaces and punctuation, if anything is."""
+    folded = unicodedata.normalize("NFKC", label).casefold()
+    return _PUNCTUATION.sub("", folded) or "".join(folded.split())
+
+
+def pairs_choice(meaning: str, pairs: Sequence[Pair]) -> Choice | None:
+    """None if the option, which has no escapes, cannot hold them."""
+    if len(pairs) > _MOST_OFFERED or any(
+        re.search(r"[,:]|^\s|\s$", label) for pair in pairs for label in pair
+    ):
+        return None
+    return choice(meaning, pairs=",".join(map(":".join, pairs))) if pairs else _PLAIN
+
+
+def _check_plain_colours(places: Mapping[str, Place], halves: bool) -> None:
+    _refuse_twins(places, [])
+    if ways := [pairs_choice("those are the halves", pairs) for pairs in by_one_digit(places, 1)]:
+        cause = f"the numbers {_some(places)} may each be a picture and its half"
+        raise InputError(doubt(cause, *ways, _PLAIN))
+    if halves and places:
+        raise InputError(f"match=halves, but the labels {_some(places)} show no halves: give pairs")
+
+
+def _refuse_twins(places: Mapping[str, Place], pairs: list[Pair]) -> None:
+    """Labels that are nearly the same are halves of one picture, or else one of them may be a slip."""
+    spellings: dict[str, list[str]] = {}
+    for label in sorted(places):
+        spellings.setdefault(plain_spelling(label), []).append(label)
+    known = set(map(frozenset, pairs))
+    if twins := [each for each in spellings.values() if len(each) > 1 and frozenset(each) not in known]:
+        one, other = next((twins[0][0], each) for each in twins[0][1:] if {twins[0][0], each} not in known)
+        paired = {label for pair in pairs for label in pair}
+        loose = [(each[0], each[1]) for each in twins if len(each) == 2 and paired.isdisjoint(each)]
+        cause = (
+            f"the labels {quoted(one)} and {quoted(other)} differ only by letter case, punctuation or a "
+            "space. If they are one label, spell them alike"
+        )
+        as_halves = pairs_choice("they are halves", pairs + loose) if loose else None
+        apart = pairs_choice("they are different pictures", pairs) or _PLAIN
+        line, problem = max(places[one], places[other])
+        raise InputError(doubt(cause, as_halves, apart, line=line, problem=problem))
 
 
 def note_idle_pairs(
@@ -56,19 +109,6 @@ def note_idle_pairs(
     if absent and (loose := set(own) - named):
         plus = "; in a URL, write + as %2B" if any("+" in label for label in loose) else ""
         note(f"the pairs name {_some(absent)}, which no piece shows, but leave out {_some(loose)}{plus}")
-
-
-def note_near_twins(labels: Iterable[str], paired: Collection[str], note: Callable[[str], None]) -> None:
-    """`Rim` beside `rim` is most likely a typo, unless the pairs tell them apart."""
-    first: dict[str, str] = {}
-    for label in labels:
-        twin = first.setdefault("".join(label.casefold().split()), label)
-        if twin != label and not (twin in paired and label in paired):
-            note(
-                f"the labels {quoted(twin)} and {quoted(label)} differ only by letter case or a space, "
-                "but were read as two labels"
-            )
-            return
 
 
 def _best_rules(labels: Collection[str]) -> tuple[Rule | None, Rule | None]:
@@ -120,40 +160,21 @@ def _slips(label: str) -> set[str]:
 def _refuse_strays(rule: Rule, places: Mapping[str, Place], strays: set[str]) -> None:
     if not strays:
         return
-    pairs = [pair for pair in _pairs(rule) if strays.isdisjoint(pair)]
-    fix = (
-        f"Correct it if it is a typo; else give pairs (pairs={_examples(pairs)}), "
-        "border if it marks the rim, match=halves for a mix, or match=equal if all are plain colours"
-    )
     faults: list[Fault] = []
     for label in nsmallest(MAX_FAULTS, strays, key=lambda label: (places[label][0], label)):
         kind = "has no other half" if label in rule.other else "is no half"
         cause = f"the label {quoted(label)} {kind}, but other labels are halves, paired by {rule.name}"
-        faults.append(Fault(cause if faults else f"{cause}. {fix}", *places[label]))
-    raise InputError(*faults)
-
-
-def _refuse_stray_capitals(places: Mapping[str, Place]) -> None:
-    """A phone starts each line with a capital, which makes `Blue tail` a picture of its own."""
-    for label, place in places.items():
-        small = label[0].lower() + label[1:]
-        if small != label and label[1:2].islower() and small in places:
-            cause = f"the labels {quoted(label)} and {quoted(small)} differ only by a capital"
-            raise InputError(Fault(f"{cause}: spell them alike throughout, or give pairs", *place))
-
-
-def _note_plain(labels: Collection[str], note: Callable[[str], None]) -> None:
-    if not labels:
-        return
-    numbers = ((label.strip(_NUMBER_MARKS), label) for label in labels)
-    marked = sorted(
-        pair for pair in numbers if pair[0] != pair[1] and pair[0].isdigit() and pair[0] in labels
+        faults.append(Fault(cause, *places[label]))
+    others = pairs_choice("it fits itself", [pair for pair in _pairs(rule) if strays.isdisjoint(pair)])
+    lone = choice("no piece shows its other half", match="halves") if strays & rule.other.keys() else None
+    ways = others or choice("it fits itself", match="halves"), lone, _PLAIN
+    first = doubt(
+        f"{faults[0].message}. Correct it if it is a typo",
+        *ways,
+        line=faults[0].line,
+        problem=faults[0].problem,
     )
-    fix = f"={_examples(marked)}" if marked else ", such as pairs=1:9,2:8"
-    note(
-        "read the labels as plain colours: each fits only itself, spelt exactly the same; "
-        f"if they are halves, give pairs{fix}"
-    )
+    raise InputError(first, *faults[1:])
 
 
 def _examples(pairs: list[Pair]) -> str:

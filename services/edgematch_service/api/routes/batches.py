@@ -5,7 +5,7 @@ import msgspec
 import structlog
 from fastapi import APIRouter, Query, Request, Response
 
-from edgematch._engine import checked_text, limits, order_note
+from edgematch._engine import checked_text, limits
 from edgematch_service.api.access import Team
 from edgematch_service.api.context import AppContext, Context
 from edgematch_service.api.cursors import StoredInt, read_cursor, write_cursor
@@ -43,7 +43,7 @@ class _BatchCursor(NamedTuple):
 async def submit_batch(
     context: AppContext, request: Request, response: Response, asked: Asked, wait: Wait
 ) -> BatchOut:
-    """Stores the problems and queues a job for each. `Edgematch-Read-As` notes any guess."""
+    """Stores the problems and queues a job for each. `Edgematch-Read-As` notes what was worked out."""
     submitted = await submit(context, request, asked)
     response.headers.update(submitted.headers)
     return batch_view(await context.watcher.wait_for_batch(submitted.batch, wait))
@@ -68,12 +68,6 @@ async def solve(
     """Submits a batch and waits for its results, by default for 30 s. Text is answered in judge text."""
     submitted = await submit(context, request, asked)
     batch = await context.watcher.wait_for_batch(submitted.batch, _SOLVE_WAIT if wait is None else wait)
-    if (
-        batch.unsolvable
-        and submitted.guessed
-        and (note := await context.searches.run_for(asked.team, order_note, submitted.guessed))
-    ):
-        submitted.notes.append(note)
     headers = submitted.headers
     if batch.finished_at is None:
         return Response(batch_view(batch).model_dump_json(), 202, headers | RETRY_SOON, "application/json")

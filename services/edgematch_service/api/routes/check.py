@@ -42,4 +42,6 @@ def _read(body: bytes, settings: Settings) -> tuple[list[Problem], str]:
     except (msgspec.DecodeError, UnicodeError) as error:
         cause = repr(str(error)[:200])
         raise InputError(f'the body must be {{"input": TEXT, "output": TEXT}}: {cause}') from None
-    return list(read_input(asked.input, limits=reading_limits(settings)).batch), asked.output
+    return list(
+        read_input(asked.input, limits=reading_limits(settings), as_it_stands=True).batch
+    ), asked.output

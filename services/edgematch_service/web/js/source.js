@@ -17,8 +17,8 @@ clockwise from the top:
   B a D c
 
 A lost card is ? ? ? ?
-CSV, JSON and judge
-text work too.`;
+CSV, Excel, JSON and
+judge text work too.`;
 
 export function sourceBox(onChange) {
   // A file is sent as its bytes, for the server to decode, unless its text is edited here.
@@ -100,7 +100,7 @@ export function sourceBox(onChange) {
 function placeholder(file) {
   if (!file?.size) return PLACEHOLDER;
   if (file.size > LARGEST_SHOWN) return "Too large to show here,\nbut ready to solve.";
-  return "Not UTF-8, so not shown,\nbut ready to solve.";
+  return "Not UTF-8 text, so not shown,\nbut ready to solve.";
 }
 
 /** Empty if the browser would mangle it, since an edit or a reload would send that text for the file. */

@@ -12,7 +12,9 @@ export const finished = (job) => job.state !== "queued" && job.state !== "runnin
 /** Resolves to the new batch, its job if it has only one, and the server's notes on the input. */
 export async function send(body, options, signal) {
   const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
-  const reply = await request("/batches", { method: "POST", body, headers, params: options, signal });
+  // An empty option is sent too, since an empty border says that there is none.
+  const query = new URLSearchParams(Object.entries(options ?? {}).filter(([, value]) => value != null));
+  const reply = await request(`/batches?${query}`, { method: "POST", body, headers, signal });
   const batch = await json(reply.body);
   const readAs = decodeURIComponent(reply.response.headers.get("Edgematch-Read-As") ?? "");
   const job = batch.total > 1 ? null : (await getJson(`/batches/${batch.id}/jobs`, {}, signal)).items[0];

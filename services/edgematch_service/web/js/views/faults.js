@@ -7,14 +7,14 @@ import { sentence } from "../words.js";
 
 const LONGEST_EXCERPT = 120;
 
-/** `solveAgain` is called once the text has been changed here. */
+/** `solveAgain` is called once the text has been changed here, or with the options that settle a doubt. */
 export async function faults(error, source, solveAgain) {
   if (!error.faults?.length) return failure(error);
   const lines = await source.lines();
   const numbers = error.faults.map(({ line }) => line).filter(Boolean);
   source.mark(numbers);
   if (numbers.length) source.select(numbers[0]);
-  const items = error.faults.map(({ line, problem, message }) =>
+  const items = error.faults.map(({ line, problem, message, choices }) =>
     h(
       "li",
       {},
@@ -23,19 +23,30 @@ export async function faults(error, source, solveAgain) {
         problem ? ", " : ": ",
       ],
       problem && `${line ? "problem" : "Problem"} ${problem}: `,
-      line || problem ? message : sentence(message),
+      line || problem ? causeOf(message, choices) : sentence(causeOf(message, choices)),
       Boolean(lines[line - 1]) && h("code", {}, lines[line - 1].slice(0, LONGEST_EXCERPT)),
+      choices && choiceButtons(choices, solveAgain),
     ),
   );
   return h(
     "div.notice.bad",
     { role: "alert" },
-    h("strong", {}, "This input could not be read"),
+    h("strong", {}, error.faults[0].choices ? "Which of these do you mean?" : "This input could not be read"),
     h("ul.faults", {}, items),
     error.faults.length === 1 &&
       isOneShort(error.faults[0].message) &&
       lostCardOffer(lines, source, solveAgain),
   );
+}
+
+/** A doubt's message ends by spelling out its choices, which the buttons do here. */
+const causeOf = (message, choices) => (choices ? message.replace(/(?<=\.) Give \w+=.*$/, "") : message);
+
+function choiceButtons(choices, solveAgain) {
+  const buttons = choices.map(({ meaning, options }) =>
+    h("button.button", { onclick: () => solveAgain(options) }, sentence(meaning)),
+  );
+  return h("div.row.choices", {}, buttons);
 }
 
 /** A fault has no code, so this goes by the three ways in which the server words a wrong count. */

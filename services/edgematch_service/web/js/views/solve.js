@@ -22,8 +22,14 @@ const EXAMPLES = [
 
 export function solveView({ signal }) {
   const outlet = h("div");
-  const source = sourceBox(() => fill(outlet));
+  // What the user chose for a doubt is about this text under these options, and goes when either changes.
+  let settled = {};
+  const source = sourceBox(() => {
+    settled = {};
+    fill(outlet);
+  });
   const options = optionsForm();
+  options.addEventListener("input", () => (settled = {}));
 
   function load(file) {
     if (!file) return;
@@ -33,11 +39,15 @@ export function solveView({ signal }) {
 
   function sender(selector, text, show) {
     const send = () => {
-      const given = valuesOf(options);
+      const given = Object.fromEntries(Object.entries(valuesOf(options)).filter(([, value]) => value));
       if (!given.wild && hasLostCard(source.text())) given.wild = WILD;
-      return submit(source.body(), { options: given, show, signal });
+      return submit(source.body(), { options: { ...given, ...settled }, show, signal });
     };
-    const describe = (error) => faults(error, source, () => button.click());
+    const again = (chosen) => {
+      settled = { ...settled, ...chosen };
+      button.click();
+    };
+    const describe = (error) => faults(error, source, again);
     const button = h(selector, { onclick: action(outlet, send, describe) }, text);
     return button;
   }
@@ -106,7 +116,7 @@ function optionsForm() {
     field("Columns", "cols", saved, count("Square")),
     choice("Edges fit", "match", saved, { "": "Work it out", halves: "As two halves", equal: "When equal" }),
     field("Pairs that fit", "pairs", saved, { placeholder: "1:9,2:8" }),
-    field("Border label", "border", saved, { placeholder: "None" }),
+    field("Border label", "border", saved, { placeholder: "Work it out" }),
     choice("Pieces may turn", "rotate", saved, { "": "Yes", false: "No" }),
     field("Order of sides", "sides", saved, { placeholder: "TRBL", maxlength: 4 }),
     field("Fixed pieces", "fixed", saved, { placeholder: "7@2:3:0,1@1:1" }),

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from edgematch import Fixed, Puzzle, read, solve, to_input
-from edgematch._tools.orders import other_orders
+from edgematch._solver.orders import other_orders
 from tests.harness.puzzles import planted
 
 
@@ -24,7 +24,7 @@ def test_with_fixed_pieces_no_order_with_a_count_of_its_own_is_left_out(rows, co
             for number, cell in enumerate(rng.sample(range(rows * cols), rng.randint(1, 2)), 1)
         ]
         puzzle = replace(puzzle, fixed=fixed)
-        named = {count(puzzle, sides) for sides in ("TRBL", *other_orders(puzzle, seconds=600))}
+        named = {count(puzzle, sides) for sides in ("TRBL", *other_orders(puzzle))}
         assert named | {0} == {count(puzzle, "".join(order)) for order in permutations("TRBL")} | {0}
 
 
@@ -38,4 +38,4 @@ def test_with_fixed_pieces_no_order_with_a_count_of_its_own_is_left_out(rows, co
     ],
 )
 def test_orders_that_must_give_one_count_are_named_once(fixed, orders):
-    assert len(other_orders(Puzzle([list("aaaa")] * 4, fixed=fixed), seconds=600)) == orders
+    assert len(other_orders(Puzzle([list("aaaa")] * 4, fixed=fixed))) == orders

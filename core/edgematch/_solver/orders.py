@@ -2,49 +2,36 @@
 
 from collections.abc import Iterator
 from itertools import permutations
-from time import monotonic
 
 from edgematch._model.puzzle import Piece, Puzzle, listing_of, pack, unpack
-from edgematch._model.sides import CLOCKWISE, Order, checked_order, clockwise, letters_of
-from edgematch._solver.solve import outcome_within
+from edgematch._model.sides import CLOCKWISE, USUAL_ORDERS, Order, clockwise, letters_of
+from edgematch._solver.solve import outcome_in_nodes
 
-SHORT_SEARCH_SECONDS = 1.0
+NODES_FOR_EACH = 1 << 19
+"""A few milliseconds' worth."""
 
-# The first of several orders that give one count is named, so the ones that people use come first.
-_ORDERS = [*map(checked_order, ("TBLR", "TLRB", "TBRL", "LRTB", "LTRB")), *permutations(CLOCKWISE)]
+_ORDERS = list(dict.fromkeys([*USUAL_ORDERS, *permutations(CLOCKWISE)]))
 _TURNS: list[Order] = [tuple((side + turns) % 4 for side in CLOCKWISE) for turns in range(4)]
 _MIRRORS: list[Order] = [tuple((axis - side) % 4 for side in CLOCKWISE) for axis in range(4)]
 
 
-def other_orders(puzzle: Puzzle, seconds: float = SHORT_SEARCH_SECONDS) -> tuple[str, ...]:
-    """Each order that solves the puzzle, or that a search of about `seconds` in all does not rule out."""
-    deadline, orders, kept = monotonic() + seconds, list(_different_orders(puzzle)), []
-    for tried, order in enumerate(orders):
-        share = (deadline - monotonic()) / (len(orders) - tried)
-        if outcome_within(_reordered(puzzle, order), share) != "unsolvable":
-            kept.append(letters_of(order))
-    return tuple(kept)
-
-
-def order_note(puzzle: Puzzle) -> str | None:
-    """For an unsolvable puzzle whose order nobody stated."""
-    choices = " or ".join(f"sides={order}" for order in other_orders(puzzle))
-    if not choices:
-        return None
-    return (
-        "there is no solution with the labels clockwise from the top (TRBL), but another order may give one: "
-        f"try {choices}; the true order may be a turn or a mirror image of that"
+def other_orders(puzzle: Puzzle, nodes: int = NODES_FOR_EACH) -> tuple[str, ...]:
+    """One of each group of orders that solves the puzzle, or that a short search does not rule out."""
+    others = (order for order, *_ in order_groups(puzzle)[1:])
+    return tuple(
+        letters_of(order)
+        for order in others
+        if outcome_in_nodes(reordered(puzzle, order), nodes) != "unsolvable"
     )
 
 
-def _different_orders(puzzle: Puzzle) -> Iterator[Order]:
-    """One of each group of orders that must give the same count, less the group of the present order."""
-    moves = list(_harmless_moves(puzzle))
-    seen = set(moves)
+def order_groups(puzzle: Puzzle) -> list[list[Order]]:
+    """The orders that must give the same count, the usual ones first. The first group has the present one."""
+    moves, groups = list(_harmless_moves(puzzle)), list[list[Order]]()
     for order in _ORDERS:
-        if order not in seen:
-            seen.update(_then(order, move) for move in moves)
-            yield order
+        if not any(order in group for group in groups):
+            groups.append(sorted({_then(order, move) for move in moves}, key=_ORDERS.index))
+    return groups
 
 
 def _harmless_moves(puzzle: Puzzle) -> Iterator[Order]:
@@ -74,6 +61,6 @@ def _then(first: Order, second: Order) -> Order:
     return tuple(second[side] for side in first)
 
 
-def _reordered(puzzle: Puzzle, order: Order) -> Puzzle:
+def reordered(puzzle: Puzzle, order: Order) -> Puzzle:
     rules, _ = pack(puzzle)
     return unpack(rules, listing_of(Piece(id, clockwise(edges, order)) for id, edges in puzzle.pieces))
