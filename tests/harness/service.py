@@ -12,6 +12,7 @@ import psutil
 from sqlalchemy import text
 
 from edgematch_service.store.database import Database
+from tests.harness.forked import Forked, can_fork
 from tests.harness.servers import eventually, free_port
 
 EDGEMATCH = (sys.executable, "-m", "edgematch_service")
@@ -36,11 +37,14 @@ class Process:
     """A command in a process group of its own, with its output in a file."""
 
     def __init__(self, command, env, log_path):
-        self.log_path = log_path
+        self.log_path, self._is_killed = log_path, False
         with log_path.open("ab") as log:
-            self.popen = subprocess.Popen(
-                command, env=env, stdout=log, stderr=log, start_new_session=True, preexec_fn=heed_ctrl_c
-            )
+            if command[: len(EDGEMATCH)] == EDGEMATCH and can_fork(env):
+                self.popen = Forked(command[len(EDGEMATCH) :], env, log_path)
+            else:
+                self.popen = subprocess.Popen(
+                    command, env=env, stdout=log, stderr=log, start_new_session=True, preexec_fn=heed_ctrl_c
+                )
         self.pid = self.popen.pid
 
     @property
@@ -60,8 +64,10 @@ class Process:
         return self.popen.wait(30)
 
     def kill(self):
-        if self.popen.returncode is None:
+        if not self._is_killed:
+            self._is_killed = True
             self.signal_all(signal.SIGKILL)
+            self.popen.kill()  # it may not have made its group yet
             self.popen.wait()
 
 
