@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
@@ -18,7 +19,7 @@ _CONTEXT.set_forkserver_preload(
 
 
 def _surroundings(env):
-    return os.getcwd(), {name: env[name] for name in env if not name.startswith(("EDGEMATCH_", "PYTEST_"))}
+    return Path.cwd(), {name: env[name] for name in env if not name.startswith(("EDGEMATCH_", "PYTEST_"))}
 
 
 _AT_START = _surroundings(os.environ)

@@ -40,6 +40,8 @@ class Photograph(NamedTuple):
 
 
 def saved(image, format, **options):
+    if format == "HEIF":
+        options["enc_params"] = {"preset": "ultrafast"}
     image.save(file := io.BytesIO(), format, **options)
     return file.getvalue()
 

@@ -151,7 +151,8 @@ def test_a_name_may_stand_only_in_the_first_row_of_its_puzzle(separator, column)
 
 
 @pytest.mark.parametrize(
-    "cell", ["@", "", "x", "(a bit) bent", '"a, b"', "3", "see #4", "a // b", "4x4", "top left bottom"]
+    "cell",
+    ["@", "", "x", "(a bit) bent", '"a, b"', "3", "see #4", "a // b", "a\tb", "4x4", "top left bottom"],
 )
 @pytest.mark.parametrize("column", [0, 3, 5])
 @pytest.mark.parametrize("others", ["", "fine"])
@@ -160,6 +161,25 @@ def test_an_ignored_column_has_no_effect(cell, column, others):
     for at, row in enumerate(rows):
         row.insert(column, "remark" if at == 0 else cell if at in (1, 5) else others)
     assert edgematch.read(lines(rows, ",", range(6))) == edgematch.read(lines(PLANES))
+
+
+def test_a_cell_may_hold_line_ends_and_the_rows_below_keep_their_numbers():
+    rows = [
+        [*HEADER.split(), "remark"],
+        *([*word, '"bent,\nand torn"' * (word == "ygBW")] for word in PLANES),
+    ]
+    assert edgematch.read(text := lines(rows, ",", range(5))) == edgematch.read(lines(PLANES))
+    assert refusal(text.replace("w,y,B,G", "w,,B,G")).line == 11
+
+
+def test_a_slip_in_a_puzzles_name_is_named_and_its_accents_may_be_typed_either_way():
+    def table(name):
+        return f"puzzle {HEADER}" + lines(
+            [[name if word == "gyGW" else "caf\xe9", *word] for word in PLANES], order=range(5)
+        )
+
+    assert counts(table("cafe\u0301")) == [(4, 2)]
+    assert "nearly one name" in refusal(table("Caf\xe9.")).message
 
 
 def test_a_column_for_fixed_pieces_takes_only_an_at_sign():

@@ -39,7 +39,7 @@ class Table:
         """The line with its cells masked, or None if it is a comment, code, or of another width."""
         cells = _cells(line, self.delimiter)
         read = [cell for at, cell in enumerate(cells) if at not in self.ignored]
-        if len(cells) not in self.widths or any(map(_COMMENTED.search, read)) or _AFTER_AN_ID.match(cells[0]):
+        if len(cells) not in self.widths or any(map(_COMMENTED.search, read)) or _AFTER_AN_ID.match(read[0]):
             return None
         if cells[0].startswith(("#", "//")) and not self._is_label(cells[0]):
             return None

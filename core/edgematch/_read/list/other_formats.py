@@ -24,9 +24,10 @@ _MINIZINC = re.compile(
 )
 _COMMENT_OR_BAR = re.compile(r"%|\w[ \t,]*+\|[ \t]*+[-\w]")
 _ARROW = re.compile(
-    r"""^\W*+\w++["']? *+(=>|-+>|→|:=) *+(?:[\[({]|(?:[^\s,]++[ ,]++){3}\S|\W?\w{4}\W*$)""", re.MULTILINE
+    r"""^[^\w\n]*+\w++["']? *+(=>|-+>|→|:=) *+(?:[\[({]|(?:[^\s,]++[ ,]++){3}\S|\W?\w{4}[^\w\n]*+$)""",
+    re.MULTILINE,
 )
-_FOREIGN_COMMENT = re.compile(r"(?:^|(?<=[\s,;\])}]))(%|--(?= )|;;|\(\*)[^\n]*?\w", re.MULTILINE)
+_FOREIGN_COMMENT = re.compile(r"(?:^|(?<=[\s,;\])}]))(%|--(?= )|;;|\(\*)[^\w\n]{0,20}+\w", re.MULTILINE)
 
 
 class _Suspicion(NamedTuple):

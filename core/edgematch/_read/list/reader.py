@@ -24,6 +24,7 @@ from edgematch._read.list.rows import Rows
 from edgematch._read.list.sides import by_their_keys
 from edgematch._read.list.size import header_advice, stated_count, with_stated_size, without_size_line
 from edgematch._read.options import CheckedOptions
+from edgematch._read.pairs.pairing import plain_spelling
 from edgematch._read.text import LONG_LINE, STRIPPED_LINE_ENDS, Cursor
 
 _TOP_ROWS = MAX_PIECES + 50
@@ -69,7 +70,9 @@ def _read_rows(source: Rows, options: CheckedOptions, found: Collector) -> None:
     found.raise_faults()
     counts = {len(draft.lines) for draft in drafts.values()}
     if len(counts) == 1 and not (options.rows or options.cols):
-        options = with_stated_size(layout.titles, source.remarks, counts.pop(), options, found)
+        options = with_stated_size(layout.titles, source.remarks, min(counts), options, found)
+    if len(counts) > 1:
+        _refuse_misspelt_names(drafts, found)
     has_whole_numbers = _take_whole_numbers(found, options)
     for name in list(drafts):
         draft = drafts.pop(name)
@@ -89,6 +92,16 @@ def _read_blocks(rows: Iterable[Row], layout: Layout, size: int, drafts: Drafts,
             )
         for read, row in enumerate(block, read + 1):  # noqa: B020
             _read_row(_bounded(row, found), str((read - 1) // size + 1), layout, drafts, found)
+
+
+def _refuse_misspelt_names(drafts: Drafts, found: Collector) -> None:
+    """A slip in one row's name takes that piece from its puzzle."""
+    spellings: dict[str, str] = {}
+    for name, draft in drafts.items():
+        other = spellings.setdefault(plain_spelling(name), name)
+        if other != name and min(len(draft.lines), len(drafts[other].lines)) < 4:
+            cause = f"the puzzles {quoted(other)} and {quoted(name)} have nearly one name: spell them alike"
+            found.refuse(cause, draft.lines[0])
 
 
 def _take_whole_numbers(found: Collector, options: CheckedOptions) -> bool:
@@ -157,7 +170,7 @@ def _read_row(row: Row, name: str | None, layout: Layout, drafts: Drafts, found:
     try:
         fields, is_pinned = _fields(row.text, layout)
         # A name may stand only in the first row of its puzzle, as merged cells are saved.
-        name = name or unmasked(fields[columns.puzzle or 0]) or drafts.latest
+        name = name or _tidy(unmasked(fields[columns.puzzle or 0])) or drafts.latest
         draft = drafts[name]
         number = len(draft.lines) + 1
         piece_id = str(number) if columns.id is None else fields[columns.id]

@@ -44,6 +44,8 @@ _SYNTAX = re.compile(r"[][(){}#=\"'`]")
 _QUOTED = re.compile(
     r"""(?<![\w"'`\\])(?:"(?:[^"\\]|""|\\.){0,400}"|'(?:[^']|''){0,400}'|`[^`]{1,400}`)(?![\w"'`])"""
 )
+# A spreadsheet's cell with line ends in it, and the rest of its row.
+_CELL_OF_LINES = re.compile(r'(?<=[\w"][,;\t])"\w[^"\n]{0,400}+\n[^"]{1,400}+"(?![^,;\t\n])[^\n]*+')
 _LONG_QUOTE = re.compile(r"(?:\"\"\"|''')\\?|`;?$")
 # Not the # that heads a column of ids. SQL's -- counts only after a row in brackets.
 _COMMENT = re.compile(rf"(?<![^\s,;)\]}}])(?!# ?[,;|]\s?\w){LIST_COMMENT_MARK}|(?:(?<=\))|(?<=\)[,;])) ++-- ")
@@ -92,9 +94,8 @@ class Rows:
             if '"' in text or "'" in text or "`" in text:
                 text = _QUOTED.sub(_masked, text)
             is_bare = len(self._open) < 2 and _is_bare(text)
-            needs_masks = (
-                table and not self._open and (not is_bare or (table.delimiter == "," and ";" in text))
-            )
+            has_other_separator = table and table.delimiter == "," and (";" in text or "\t" in text)
+            needs_masks = not self._open and (not is_bare or has_other_separator)
             cells = table.masked(as_typed) if table and needs_masks else None
             if cells or is_bare:
                 yield Row(line, cells or text)
@@ -117,6 +118,8 @@ class Rows:
             wants_remarks = len(self.remarks) < _MAX_REMARKS and ("#" in paragraph or "/" in paragraph)
             if not wants_remarks and _NOTHING_BUT_COMMENTS.fullmatch(paragraph):
                 continue
+            if '"' in paragraph:
+                paragraph = _CELL_OF_LINES.sub(_on_one_line, paragraph)
             for line, text in enumerate(paragraph.split("\n"), first):
                 if len(text) > _MAX_LINE_LENGTH and text.strip(_FILLER):
                     self._found.refuse(LONG_LINE, line)
@@ -217,6 +220,11 @@ def _is_bare(text: str) -> bool:
     if "//" in text or "/*" in text or "--" in text or ":-" in text:
         return False
     return not _SYNTAX.search(text) and text.strip(_FILLER).lower() not in ("", "values")
+
+
+def _on_one_line(row: re.Match[str]) -> str:
+    """The rows below keep the numbers of their lines."""
+    return row[0].replace("\n", " ") + "\n" * row[0].count("\n")
 
 
 def _masked(quoted: re.Match[str]) -> str:
