@@ -75,16 +75,17 @@ def add_budgets() -> None:
     )
     op.execute(f"UPDATE batches SET max_bytes = {NO_LIMIT} WHERE max_bytes IS NULL")
 
-    # A puzzle that several teams hold counts against one of them.
+    # A puzzle that several teams hold counts against one. No team comes first: only its submits keep the id.
     op.add_column("puzzles", sa.Column("team", sa.Text, nullable=False, server_default=""))
-    for holders in ("jobs", "tasks"):
-        op.execute(f"""
-            UPDATE puzzles SET team = held.team FROM (
-                SELECT puzzle_id, min(batches.team) AS team
-                FROM {holders} JOIN batches ON batches.number = batch_number
-                WHERE batches.team <> '' GROUP BY puzzle_id
-            ) AS held WHERE held.puzzle_id = puzzles.id
-        """)
+    op.execute("""
+        UPDATE puzzles SET team = held.team FROM (
+            SELECT puzzle_id, min(batches.team) AS team
+            FROM (
+                SELECT puzzle_id, batch_number FROM jobs UNION ALL SELECT puzzle_id, batch_number FROM tasks
+            ) AS holders JOIN batches ON batches.number = batch_number
+            GROUP BY puzzle_id HAVING min(batches.team) <> ''
+        ) AS held WHERE held.puzzle_id = puzzles.id
+    """)
     op.create_table(
         "budgets",
         sa.Column("team", sa.Text, primary_key=True),

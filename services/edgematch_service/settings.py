@@ -193,6 +193,9 @@ class Settings(BaseSettings):
     def _secrets_agree(self) -> Self:
         if any(key in self.api_keys for _, key in self.team_keys):
             raise ValueError(f"a key is in both {_PREFIX}API_KEYS and {_PREFIX}TEAM_KEYS")
+        secrets = [self.callback_secret, *(secret for _, secret in self.team_callback_secrets)]
+        if len(set(secrets)) < len(secrets):
+            raise ValueError(f"each secret in {_PREFIX}TEAM_CALLBACK_SECRETS must be that team's alone")
         if self.callback_urls and not self.callback_secret:
             raise ValueError(f"{_PREFIX}CALLBACK_URLS needs {_PREFIX}CALLBACK_SECRET, to sign callbacks with")
         for team, _ in self.team_callback_urls:

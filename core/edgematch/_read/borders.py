@@ -1,5 +1,6 @@
 """The border: a label that could cover exactly the rim is one, and a slip in spelling it is refused."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice, permutations
@@ -14,6 +15,7 @@ from edgematch._solver.solve import label_counts
 
 # In a large batch some puzzle has one by chance, so the first few decide whether to look at the rest.
 _SAMPLE = 10
+_USUAL_BORDER = re.compile(r"(?i)^(?:0+|-1|x|[\W_]+)$|bord|edge|rim|frame|rand|blank|none|wall|gr[ae]y")
 
 
 def border_choice(label: str) -> Choice:
@@ -50,8 +52,10 @@ def _frames(puzzle: Puzzle, orders: Sequence[Order]) -> list[str]:
     def covers_rim(label: str) -> bool:
         cells = (divmod(cell, cols) for cell in range(rows * cols))
         rim = outlines((row == 0, col == cols - 1, row == rows - 1, col == 0) for row, col in cells)
+        # On a small board, one colour in thirty would do so by chance in some order of sides.
+        likely = orders if len(pieces) > 9 or _USUAL_BORDER.search(label) else orders[:1]
         showing = [[edge == label for edge in edges] for edges in pieces]
-        return any(outlines(clockwise(sides, order) for sides in showing) <= rim for order in orders)
+        return any(outlines(clockwise(sides, order) for sides in showing) <= rim for order in likely)
 
     counts = label_counts(puzzle) if len(pieces) > max(1, 4 * lost) else {}
     enough = (label for label, count in counts.items() if 0 <= 2 * (rows + cols) - count <= 3 * lost)

@@ -87,7 +87,13 @@ def _others(puzzle: Puzzle, ways: list[list[_Change]], order_is_stated: bool) ->
     if not likely:
         return []
     # A sure reading comes before a possible one, and one that changes less before one that changes more.
-    likely.sort(key=lambda each: (each[0], len(each[2]) + 1.5 * (each[1][0] != CLOCKWISE)))
+    # Without its border nearly any puzzle has solutions, so that says least.
+    likely.sort(
+        key=lambda each: (
+            each[0],
+            sum(1 + ("border" in one.rules) for one in each[2]) + 1.5 * (each[1][0] != CLOCKWISE),
+        )
+    )
     choices = [
         _together([*([order_choice(order)] if order != CLOCKWISE else []), *(each.other for each in changes)])
         for _, orders, changes in likely

@@ -43,7 +43,8 @@ def check_url(url: str) -> None:
 def _check_shape(server: str) -> None:
     parts = urlsplit(server)
     # An @ after the host means that a password ended the host early.
-    if not parts.password and "@" in parts.path + parts.query + parts.fragment:
+    options = "".join(each for each in parts.query.split("&") if not each.startswith("ssl_"))
+    if "@" in parts.path + options + parts.fragment:
         raise ValueError
     if parts.scheme in ("redis", "rediss"):
         int(parts.path.lstrip("/") or 0)

@@ -16,6 +16,8 @@ from tests.harness.puzzles import CASES, ROOT, SAMPLE_IN, cases, named, planted
 PLANES = ["bwBY", "ygBW", "wGBy", "byGW", "gyGW", "bwGY", "BYgw", "gwBY", "wyBG"]
 FRAMED = ["0ab0", "00ba", "bc00", "b00c"]
 STRIP = ["sky eagle mud daisy", "sky brick mud apple", "sky daisy mud cloud", "sky cloud mud brick"]
+COLOURS = ["red", "blue", "pink", "grey"]
+THINGS = ["star", "dot", "moon", "cross", "ring", "bar", "leaf", "sun"]
 HEADER = "top right bottom left\n"
 
 
@@ -195,7 +197,7 @@ def test_a_column_for_fixed_pieces_takes_only_an_at_sign():
 
 
 @pytest.mark.parametrize(
-    "size", ["# rows=1 cols=4", "rows: 1", "// width 4, height 1", "4 columns", "n_rows = 1"]
+    "size", ["# rows=1 cols=4", "rows: 1", "// width 4, height 1", "1 row, 4 columns", "n_rows = 1"]
 )
 def test_a_size_that_names_its_direction_is_read(size):
     assert counts("\n".join([size, *STRIP]), rotate=False) == [(1, 1)]
@@ -214,13 +216,48 @@ def test_a_bare_size_is_read_where_pieces_turn_and_refused_where_its_direction_c
 
 
 @pytest.mark.parametrize(
-    "title", ["A 3x3 puzzle", "# cards of 8x8 cm", "# 9 pieces, 1999", "# rows 1-3 as in the box"]
+    "title",
+    [
+        "A 3x3 puzzle",
+        "# cards of 8x8 cm",
+        "# 9 pieces, 1999",
+        "# rows 1-3 as in the box",
+        "# 1 row per piece",
+        "# 9 rows, 4 columns",
+        "# rows 1 to 9",
+        "# 9 cards, 1 solution",
+    ],
 )
 def test_a_title_that_gives_no_other_size_is_skipped(title):
     assert counts(f"{title}\n{lines(PLANES)}", sides="TRBL") == [(4, 2)]
 
 
+@pytest.mark.parametrize("title", ["The Crazy Turtle Game", "Side1 Side2 Side3 Side4"])
+def test_four_words_that_name_no_sides_are_skipped(title):
+    assert counts(f"{title}\n{lines(PLANES)}") == [(4, 2)]
+
+
 # What is open is refused.
+
+
+@pytest.mark.parametrize(
+    "size",
+    ["# 2 Zeilen, 8 Spalten", "# grid (2, 8)", "# R=2 C=8", "# size 2,8", "Two rows of eight", "# 8 columns"],
+)
+def test_numbers_that_multiply_to_the_count_may_be_the_size(size):
+    offered = [options_of(choice) for choice in refusal(f"{size}\n{lines(['aaaa'] * 16)}").choices]
+    assert sorted(each["rows"] for each in offered) == [2, 4, 8]
+
+
+def test_a_column_is_refused_by_its_values_where_they_are_counts_or_name_puzzles():
+    counted = [["in box", *HEADER.split()], *([count, *"abab"] for count in (1, 2, 4, 2))]
+    assert "the column 'in box' seems to be a count" in refusal(lines(counted, ",", range(5))).message
+    assert "seems to be a count" in refusal("1x a a a a\n2x a b a b\n4x b b b b\n9x a a b b").message
+    assert "'x3' seems to be a count" in refusal("a a a a # x3\n" + "a b a b # x2\n" * 3).message
+    sets = [["Set", "id", *HEADER.split()], *([at // 9, at, *word] for at, word in enumerate(PLANES * 4))]
+    assert "the column 'Set' seems to divide" in refusal(lines(sets, ",", range(6))).message
+    assert len(edgematch.read(lines(sets, ",", range(6)), rows=6, cols=6)) == 1
+    assert "if they are 2 puzzles of 9" in refusal(lines(PLANES * 2)).message
 
 
 @pytest.mark.parametrize(
@@ -262,7 +299,7 @@ def test_a_title_that_gives_no_other_size_is_skipped(title):
             "may be a header",
             ["sides=TBLR", "sides=TRBL"],
         ),
-        ("My nine piece puzzle\n" + lines(PLANES), "may be a header", ["sides=TRBL"]),
+        ("Hore vpravo dole vlavo\n" + lines(PLANES), "may be a header", ["sides=TRBL"]),
         (
             "# column 1: top\n# column 2: bottom\n# column 3: right\n" + lines(PLANES, order=(0, 2, 1, 3)),
             "names sides",
@@ -273,8 +310,20 @@ def test_a_title_that_gives_no_other_size_is_skipped(title):
         (lines(PLANES, order=(0, 2, 3, 1)), "no solution as it", ["sides=TBLR", "sides=TRBL"]),
         ("4 4\n" + lines(PLANES), "may give the size", ["rows=3 cols=3"]),
         ("# 4x4\n" + lines(PLANES), "may give the size", ["rows=3 cols=3"]),
+        ("# oben rechts unten links\n" + lines(PLANES), "names sides", ["sides=TRBL"]),
+        ("# a strip of nine\n" + lines(PLANES), "may give the size", ["rows=3 cols=3", "rows=1 cols=9"]),
+        (
+            planes(lambda picture, half: picture + 10 * half),
+            "no solution as it",
+            ["pairs=1:11,2:12,3:13,4:14"],
+        ),
+        (
+            planes(lambda picture, half: f"{COLOURS[picture - 1]} {THINGS[2 * picture - 1 - half]}"),
+            "two halves, or two pictures",
+            ["match=halves", "match=equal"],
+        ),
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_a_doubt_names_the_true_reading_and_every_choice_settles_it(text, cause, choices):
     found = ways(text)

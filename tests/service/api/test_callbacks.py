@@ -288,6 +288,7 @@ def test_spellings_of_one_origin_are_the_same():
         ({"callback_secret": "whsec_" + b64encode(b"s" * 23).decode()}, "at least 24 bytes"),
         ({"team_callback_secrets": f"red:{RED},blue:whsec_s3cret"}, "SECRETS: entry 2 must be whsec_"),
         ({"team_callback_secrets": f"red:{RED},red:{BLUE}"}, "a team has two secrets"),
+        ({"team_callback_secrets": f"red:{RED},blue:{RED}"}, "that team's alone"),
         ({"team_callback_urls": "http://127.0.0.1/s3cret"}, "TEAM_CALLBACK_URLS: entry 1 is not TEAM:URL"),
         (
             {"team_callback_urls": "red:http://127.0.0.1/", "callback_secret": SECRET},

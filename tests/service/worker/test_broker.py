@@ -153,6 +153,8 @@ def test_a_credential_provider_that_cannot_be_loaded_is_named(broker, tmp_path):
         ("rediss://:hunter2@{}?ssl_ca_certs=absent.pem", "ssl_ca_certs: [Errno 2]"),
         ("rediss://{}?ssl_certfile=absent.pem&ssl_password=hunter2", "cannot use ssl_certfile"),
         ("redis://:hunter2@{}?heartbeat=often", "must be redis://"),
+        ("redis://:pa@ss?hunter2=1@{}/0", "percent-encoded"),
+        ("redis://:pa@ss#hunter2@{}/0", "percent-encoded"),
         ("redis://:hunter2@{}/first", "PORT/NUMBER"),
         ("redis://:hunter2/x@{}", "percent-encoded"),
         ("redis://{}?hunter2=x@{}", "percent-encoded"),

@@ -21,7 +21,7 @@ _COUNT_NAME = re.compile(
     r".*\b(counts?|qty|quantity|copies|amount|times|many|multiplicity|freq(uency)?|pcs|repeats?|stock|anzahl"
     r"|menge|aantal|antal|nombre|quantit[eéà]|cantidad|quantidade)\b.*|of (pieces|tiles|cards)|cnt|x"
 )
-_PIN_NAME = re.compile("fix(ed)?|pin(ned)?|lock(ed)?|hint|clue|given")
+_PIN_NAME = re.compile("fix(ed)?|pin(ned)?|lock(ed)?|given")
 _ID_NAMES, _PUZZLE_NAMES = {"", *PIECE_NOUNS.split("|")}, {"puzzle", "problem"}
 
 _NOUN = rf"(?i:{PIECE_NOUNS}|no\.?) ?"

@@ -33,6 +33,12 @@ from edgematch._read.text import STRIPPED_LINE_ENDS
 _SEPARATOR_LINE = re.compile(r"\s*sep=.?[\s,;]*", re.IGNORECASE)
 MAX_TITLE_ROWS = 30
 _SAY = "state the order of the sides, in the letters T, R, B and L"
+_NO_SIDE = re.compile(
+    r"the|my|our|of|by|for|from|with|and|(?:puzzle|game|square|tile|card|piece)s?", re.IGNORECASE
+)
+_FOREIGN_SIDE = re.compile(
+    r"(?i)\b(?:rechts|gauche|ouest|izquierd[ao]|oeste|esquerd[ao]|sinistra|ovest|vänster|venstre|lew[aoy])\b"
+)
 _WORDS = re.compile(r"[^\s,;|]+")
 
 
@@ -265,10 +271,15 @@ def _refuse_unread_order(layout: Layout, remarks: list[Row]) -> None:
     comments = [row for row in remarks if row.line < layout.pieces[0].line and splitter.separator != " "]
     for row in [*layout.titles, *comments[-1:]] if splitter.separator != WORD else ():
         cells = filled(splitter.fields(row.text))
-        if len(cells) in widths and all(re.search(r"[^\W\d]", cell) for cell in cells[-4:]):
+        names = {cell.rstrip("1234 ") for cell in cells[-4:]}  # "Side 1" to "Side 4" give no order
+        are_names = all(re.search(r"[^\W\d]", name) and not _NO_SIDE.fullmatch(name) for name in names)
+        if len(cells) in widths and len(names) > 1 and are_names:
             cause = f"{quoted(unmasked(row.text).strip())} may be a header: {_SAY}"
             raise InputError(doubt(cause, *choices, line=row.line))
-    if line := first_doubt(sorted((line, unmasked(text)) for line, text in [*layout.titles, *remarks])):
+    lines = sorted((line, unmasked(text)) for line, text in [*layout.titles, *remarks])
+    if line := first_doubt(lines) or next(
+        (at for at, text in lines if _FOREIGN_SIDE.search(text[:200])), None
+    ):
         raise InputError(doubt(f"this line names sides: {_SAY}", *choices, line=line))
 
 

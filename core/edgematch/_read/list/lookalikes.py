@@ -40,7 +40,7 @@ def check_lookalikes(
             lines[0],
             "1",
         )
-    if options.order is None and (cause := _suspicion(pieces, counts, options.wild, lines[0])):
+    if options.order is None and (cause := _suspicion(pieces, counts, options.wild, lines[0], found)):
         found.suspicions.append(doubt(cause, choice("each line is a piece", sides="TRBL"), line=lines[0]))
 
 
@@ -51,7 +51,9 @@ def is_a_header_of_numbers(pieces: Sequence[Piece]) -> bool:
     return len(numbers) == 4 and len(pieces) - 1 in counts
 
 
-def _suspicion(pieces: Sequence[Piece], counts: Counter[str], wild: str | None, line: int) -> str | None:
+def _suspicion(
+    pieces: Sequence[Piece], counts: Counter[str], wild: str | None, line: int, found: Findings
+) -> str | None:
     first = pieces[0].edges
     is_new = [label != wild and counts[label] == first.count(label) for label in first]
     # Each label may be a piece that is one word, or has a separator of its own.
@@ -59,8 +61,8 @@ def _suspicion(pieces: Sequence[Piece], counts: Counter[str], wild: str | None, 
         4 in (len(each), len(re.split("[ ./:-]+", each))) for each in counts
     ):
         return "there is no solution, and few labels are alike. If each is a piece, write one piece a line"
-    if all(is_new) or (any(is_new) and is_a_header_of_numbers(pieces)):
-        return f"there is no solution, and line {line} is unlike the others. If it is a header, remove it"
+    if all(is_new) or (is_a_header_of_numbers(pieces) and (any(is_new) or not found.order_is_stated)):
+        return f"there is no solution, and line {line} may be no piece. If it is a header, remove it"
     return None
 
 

@@ -15,6 +15,7 @@ from edgematch._read.collector import Collector
 from edgematch._read.list.blocks import blocks_of, holds_several
 from edgematch._read.list.columns import TWO_PARTS, WORD, filled
 from edgematch._read.list.drafts import Draft, Drafts
+from edgematch._read.list.extras import refuse_counts_in_comments, refuse_telling_columns
 from edgematch._read.list.layout import Layout, fills, find_layout, whole_row
 from edgematch._read.list.lookalikes import check_lookalikes, is_a_header_of_numbers
 from edgematch._read.list.marks import ColourLikeComments, without_pin
@@ -32,7 +33,7 @@ _MAX_ROW_LENGTH = 4000
 _PLAIN_FIELDS = re.compile(r"[-+\w\t]*+(?:[ /.][-+\w\t]++)*+", re.ASCII)  # these need no tidying
 _STRAY_QUOTE = re.compile("^'|\"")
 _FOUR_COUPLES = re.compile(r"\s*+(?:[^\s,]++,[^\s,]++\s*+){4}")  # as in "red,head blue,tail ..."
-_POINT_ZERO = re.compile(r"(?<![^\t\n])([-+]?[0-9]++)[.,]0++(?![^\t\n])")
+_POINT_ZERO = re.compile(r"(?<![^\t\n])([-+]?[0-9]++)(?:[.,]0++|(?:\.0++)?[eE]\+00)(?![^\t\n])")
 _FRACTION = re.compile(r"[-+]?[0-9]++[.,]0*+[1-9][0-9]*+")
 _SPREADSHEET_NEGATIVE = re.compile(r"\(\d+\)")
 
@@ -60,6 +61,8 @@ def _read_rows(source: Rows, options: CheckedOptions, found: Collector) -> None:
         found.note(f"read line {comments.spare[0].line} as a comment, since the board is full without it")
     top, options = without_size_line(list(comments.removed(top)), options, found)
     layout = find_layout(top, source.remarks, options, found)
+    refuse_telling_columns(layout, options, found)
+    refuse_counts_in_comments(source.remarks, found)
     drafts, rest = Drafts(found), chain(layout.pieces, map(whole_row, comments.removed(rows)))
     source.take_plain = partial(read_plain_rows, layout, drafts, found)
     if layout.columns.puzzle is None and holds_several(layout, options):
@@ -145,6 +148,11 @@ def _with_pins(draft: Draft, options: CheckedOptions, found: Collector) -> Check
 def _about_the_top(cause: str, draft: Draft, layout: Layout, options: CheckedOptions) -> str:
     """When the pieces fill no board, the line above them or the first of them is the likeliest cause."""
     count = len(draft.lines)
+    if layout.columns.puzzle is None and (
+        each := next((n for n in (16, 9) if count % n == 0 < count - n), 0)
+    ):
+        several = f"if they are {count // each} puzzles of {each}, put a blank line after each"
+        cause = f"{cause.partition(':')[0]}: {several}; only if they are one, give rows or cols"
     if layout.header is not None:
         return f"{cause} (line {layout.header.line} was read as a header)"
     if layout.titles:

@@ -18,6 +18,14 @@ _PRODUCT = re.compile(rf"(?<![\d.])([1-9]\d?) ?(?:[x×*]|by) ?([1-9]\d?){_LENGTH
 _KEY = r"(?:rows|height|cols|columns|width|size|dimensions?|[nwh](?= *+=))"
 _KEYED = re.compile(rf"(?<![^\W_])({_KEY})[\s,;=:]*+(\d\d?){_LENGTH}(?! *+[-–])", re.IGNORECASE)
 _COUNTED = re.compile(r"\b(\d\d?) (rows?|col(?:umn)?s?|wide|high)\b", re.IGNORECASE)
+_NUMBER = re.compile(r"(?<![\d.])[1-9]\d?(?![.]?\d| ?[cm]m\b)|[a-z]+")
+_SPELT = {
+    word: number
+    for number, word in enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine"], 2)
+}
+_STRIP = re.compile(r"\b(?:strip|(?:one|single) (?:row|column))\b", re.IGNORECASE)
+# As in "1 row per piece" and "rows 1 to 9".
+_ABOUT_THE_FILE = re.compile(r"\b(?:per|each|every)\b|\d to \d|= 1 [a-z]", re.IGNORECASE)
 _INSTEAD = "keep only the size (columns, then rows) above the pieces"
 
 
@@ -60,9 +68,7 @@ def with_stated_size(
     """A size in a title or a comment is read, or refused. It is skipped only if it is that of the square."""
     stated = [(row.line, "", number) for row in titles for number in numbers_of(row)]
     for line, text in sorted(Row(line, unmasked(text[:200])) for line, text in [*titles, *remarks]):
-        keyed = _KEYED.findall(text) or [(key, number) for number, key in _COUNTED.findall(text)]
-        sizes = [("", number) for size in _PRODUCT.findall(text)[:1] for number in size] or keyed
-        stated += [(line, key.lower(), int(number)) for key, number in sizes]
+        stated += [(line, key, number) for key, number in _lengths(text, count)]
     numbers, side = [number for _, _, number in stated], isqrt(count)
     oblongs = [
         (rows, cols) for rows, cols in combinations(numbers, 2) if rows != cols and rows * cols == count
@@ -74,7 +80,7 @@ def with_stated_size(
     if len(named) == 1 and count % (rows or cols)[0] == 0 and (size := named.pop()) != (side, side):
         options = _with_size(options, int(size[0]), int(size[1]), stated[0][0], found)
         found.size_is_a_guess = False
-    elif oblongs and len(numbers) == 2 and options.rotate and not options.fixed:
+    elif oblongs and [key for _, key, _ in stated] == ["", ""] and options.rotate and not options.fixed:
         # Where pieces turn, it makes no difference which of the two is the rows.
         options = _with_size(options, *oblongs[0], stated[0][0], found)
     elif stated and numbers != [1] and (oblongs or len(named) > 1 or {side, count}.isdisjoint(numbers)):
@@ -85,6 +91,28 @@ def with_stated_size(
             raise InputError(doubt(cause, *choices, line=stated[0][0]))
         found.refuse(f"{cause}, which it does not fit: check their number", stated[0][0])
     return options
+
+
+def _lengths(text: str, count: int) -> list[tuple[str, int]]:
+    """Each after the word for its direction, which is empty in `3x4`, and "?" if it may be no length."""
+    if product := _PRODUCT.search(text):
+        return [("", int(number)) for number in product.groups()]
+    keyed = [(key.lower(), int(number)) for key, number in _KEYED.findall(text)]
+    counted = [(key.lower(), int(number)) for number, key in _COUNTED.findall(text)]
+    starts = [found.start() if (found := each.search(text)) else len(text) for each in (_KEYED, _COUNTED)]
+    lengths = counted if starts[1] < starts[0] else keyed
+    words = _NUMBER.findall(text.lower())
+    numbers = [_SPELT.get(word) or int(word) for word in words if word.isdecimal() or word in _SPELT]
+    if len(lengths) == 2 and lengths[0][1] * lengths[1][1] == count:
+        return lengths
+    for one, other in combinations(numbers, 2):
+        if one * other == count and one != other and min(one, other) > 1:
+            return [("?", one), ("?", other)]
+    if _ABOUT_THE_FILE.search(text) or [number for _, number in lengths] in ([count, 4], [count, 5]):
+        return []
+    if lengths is counted and len(counted) == 1 and isqrt(count) ** 2 == count and count % counted[0][1] == 0:
+        return [("?", counted[0][1]), ("?", count // counted[0][1])]  # "4 columns" may be the file's
+    return lengths or ([("?", 1), ("?", count)] if _STRIP.search(text) else [])
 
 
 def header_advice(row: Row, pieces: int) -> str:

@@ -32,13 +32,16 @@ class Rule:
     spelled_out: bool = False
     # Whether each picture has marks of its own. Read from the other end, the marks could be the pictures.
     is_by_picture: bool = False
+    # Whether the halves could as well be plain colours, as `red star` and `red dot` could.
+    may_be_plain: bool = False
 
 
 _CLEAR_MARKS = (
     "head/tail heads/tails head/body head/feet head/foot head/legs head/butt head/bottom head/back "
     "face/tail face/body nose/tail front/back front/rear front/tail top/bottom top/bot upper/lower up/down "
     "left/right in/out inner/outer male/female plus/minus pos/neg start/end tab/slot north/south east/west "
-    "l/r t/b h/t h/b h/f f/b u/d u/l i/o m/f +/- </> ^/v /' /* /! /~ /^"
+    "l/r t/b h/t h/b h/f f/b u/d u/l i/o m/f +/- </> ^/v /' /* /! /~ /^ "
+    "头/尾 頭/尾 上/下 左/右"
 )
 _SOME_MARKS = "1/2 0/1 a/b x/y"
 _SENSES = {
@@ -172,9 +175,9 @@ def _by_picture(parts: dict[str, tuple[str, str]], split: str) -> Iterator[Rule]
                 other[label] = (
                     opposite[mark] + picture if label.startswith(mark) else picture + opposite[mark]
                 )
-        yield replace(
-            _rule("each picture's own two marks", max(senses), other, parts, set()), is_by_picture=True
-        )
+        rule = _rule("each picture's own two marks", max(senses), other, parts, set())
+        may_be_plain = not rule.sense and all(map(_SHADE_OR_COLOUR.fullmatch, pictures))
+        yield replace(rule, is_by_picture=True, may_be_plain=may_be_plain)
 
 
 def _are_shades(marks: list[str]) -> bool:

@@ -44,3 +44,9 @@ def by_one_sum(labels: Collection[str]) -> list[list[Pair]]:
                 [(numbers.get(low, str(low)), numbers.get(total - low, str(total - low))) for low in halves]
             )
     return ways
+
+
+def by_ten(labels: Collection[str]) -> list[list[Pair]]:
+    """As in 1:11,2:12."""
+    pairs = [(label, f"1{label}") for label in sorted(labels) if len(label) == 1 and f"1{label}" in labels]
+    return [pairs] if len(pairs) > 1 and 2 * len(pairs) + 1 >= len(labels) else []

@@ -9,14 +9,16 @@ from edgematch._model.errors import MAX_FAULTS, Choice, Fault, InputError, choic
 from edgematch._model.rules import Pair
 from edgematch._read.findings import Findings
 from edgematch._read.pairs.halves import Rule, Sense, rules_that_fit
-from edgematch._read.pairs.numbers import by_one_digit, by_one_sum
+from edgematch._read.pairs.numbers import by_one_digit, by_one_sum, by_ten
 
 Place = tuple[int, str]  # line and problem
 
 _SHOWN = 4
 _MOST_OFFERED = 130
 # Between two digits it stays, since 1-12 is not 11-2.
-_PUNCTUATION = re.compile(r"(?!(?<=\d).\d)[\s!-/:-@[-`{-~\xa1\xab\xb7\xbb\xbf\u2010-\u205e\u3001-\u301f]")
+_PUNCTUATION = re.compile(
+    r"(?!(?<=\d).\d)[\s!-/:-@[-`{-~\xa1\xab\xad\xb7\xbb\xbf\u200b-\u2060\u3001-\u301f\ufeff]"
+)
 _PLAIN = choice("each label fits only itself", match="equal")
 
 
@@ -26,7 +28,7 @@ def work_out_pairs(places: Mapping[str, Place], halves: bool, found: Findings) -
     sure = rule.other.keys() - rule.unmarked if rule else set()
     if rule is None or not (halves or 2 * len(sure) >= len(places) or rule.spelled_out):
         _check_plain_colours(places, halves)
-        by_number = [*by_one_digit(places, len(places)), *by_one_sum(places)]
+        by_number = [*by_one_digit(places, len(places)), *by_one_sum(places), *by_ten(places)]
         found.other_pairs += [_pairs(rule)] if rule and rule.sense else by_number
         if places:
             found.note("read the labels as plain colours: each fits only itself, spelt exactly the same")
@@ -39,10 +41,14 @@ def work_out_pairs(places: Mapping[str, Place], halves: bool, found: Findings) -
         cause = f"the labels can be paired in two ways, by {rule.name} or by {rival.name}"
         ways = (pairs_choice(f"they pair by {each.name}", _pairs(each)) for each in (rule, rival))
         raise InputError(doubt(cause, *ways, _PLAIN))
+    if rule.may_be_plain and not halves:
+        cause = f"labels such as {_some(pairs[0])} may be two halves, or two pictures"
+        raise InputError(doubt(cause, choice("they are halves", match="halves"), _PLAIN))
     if not halves:
         _refuse_strays(rule, places, (places.keys() - sure) | _misspelt(rule))
     _refuse_twins(places, pairs)
     found.other_pairs += [_pairs(rival)] if rival else []
+    found.other_pairs += [[]] if rule.is_by_picture and not (rule.sense or halves) else []
     found.note(f"paired labels by {rule.name}: {_examples(pairs)}")
     if lone := rule.other.keys() - rule.matched:
         found.note(f"no piece shows the other half of {_some(lone)}")
