@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.harness")
 
+from tests.harness import forked  # noqa: E402
 from tests.harness.servers import any_servers, docker_has_images, new_database, own_share  # noqa: E402
 from tests.harness.service import Service  # noqa: E402
 
@@ -18,6 +19,12 @@ DEPLOYMENTS = ("embedded", "distributed")
 # Services that run at the same time must not take each other's messages.
 _SHARED_REDIS_DATABASE, *_OTHERS = own_share(range(16))
 _REDIS_DATABASES = cycle(_OTHERS)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """A test that may change the environment gets real starts, since libraries read it as they load."""
+    forked.is_allowed = "monkeypatch" not in item.fixturenames
 
 
 def pytest_configure_node(node):

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
@@ -18,16 +17,8 @@ _CONTEXT.set_forkserver_preload(
 )
 
 
-def _surroundings(env):
-    return Path.cwd(), {name: env[name] for name in env if not name.startswith(("EDGEMATCH_", "PYTEST_"))}
-
-
-_AT_START = _surroundings(os.environ)
-
-
-def can_fork(env):
-    """Libraries read some variables as they are imported, and benchmarks measure real starts."""
-    return "PYTEST_CURRENT_TEST" in env and _surroundings(env) == _AT_START
+is_allowed = False
+"""Set for each test. Benchmarks measure real starts."""
 
 
 def _run(arguments, env, log_path):

@@ -12,7 +12,7 @@ import psutil
 from sqlalchemy import text
 
 from edgematch_service.store.database import Database
-from tests.harness.forked import Forked, can_fork
+from tests.harness import forked
 from tests.harness.servers import eventually, free_port
 
 EDGEMATCH = (sys.executable, "-m", "edgematch_service")
@@ -39,8 +39,8 @@ class Process:
     def __init__(self, command, env, log_path):
         self.log_path, self._is_killed = log_path, False
         with log_path.open("ab") as log:
-            if command[: len(EDGEMATCH)] == EDGEMATCH and can_fork(env):
-                self.popen = Forked(command[len(EDGEMATCH) :], env, log_path)
+            if command[: len(EDGEMATCH)] == EDGEMATCH and forked.is_allowed:
+                self.popen = forked.Forked(command[len(EDGEMATCH) :], env, log_path)
             else:
                 self.popen = subprocess.Popen(
                     command, env=env, stdout=log, stderr=log, start_new_session=True, preexec_fn=heed_ctrl_c
