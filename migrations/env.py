@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from edgematch_service.settings import load_settings
 from edgematch_service.store.database import Database
-from edgematch_service.store.dialects import lock_schema
+from edgematch_service.store.locks import lock_schema
 from edgematch_service.store.schema import refuse_unfit
 from edgematch_service.store.tables import metadata
 

@@ -3,7 +3,7 @@
 None of this is a promise to anyone else.
 """
 
-from edgematch._analysis.steps import Step, analyse_listing
+from edgematch._analysis.steps import Analysed, analyse_listing
 from edgematch._model import limits
 from edgematch._model.batch import Batch
 from edgematch._model.best import Goal
@@ -40,6 +40,7 @@ __all__ = [
     "COUNT_KEYS",
     "SLOW_SOLVER_WARNING",
     "SOLVER",
+    "Analysed",
     "Answers",
     "Batch",
     "Board",
@@ -59,7 +60,6 @@ __all__ = [
     "Search",
     "Sieve",
     "Stage",
-    "Step",
     "TooLargeError",
     "analyse_listing",
     "best_json",

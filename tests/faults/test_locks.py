@@ -11,7 +11,7 @@ import pytest
 
 from edgematch_service.store import recovery, tasks
 from edgematch_service.store.database import Database
-from edgematch_service.store.dialects import _LOCK_SPACE, _batch_key
+from edgematch_service.store.locks import _LOCK_SPACE, _batch_key
 from tests.harness.invariants import assert_store_is_whole
 from tests.harness.puzzles import SAMPLE_IN, endless
 from tests.harness.servers import eventually
@@ -23,7 +23,7 @@ FREEZES = """
 import os, signal, sys
 from edgematch_service.settings import load_settings
 from edgematch_service.store.database import Database
-from edgematch_service.store.dialects import insert_rows
+from edgematch_service.store.inserts import insert_rows
 from edgematch_service.store.tables import solutions
 
 def rows():

@@ -3,7 +3,7 @@
 A form spells out the whole puzzle, so different puzzles never have the same. Disguises come to the same one
 because no step looks at a label's number or at the order of the pieces:
 
-1. Labels are told apart by the company that they keep. That is mostly all.
+1. Colour refinement tells labels apart by the labels around them. That mostly suffices.
 2. If the ties that are left fall into clusters, each is settled alone, and they are ordered by their forms.
 3. If not, each label of the smallest tie is put first in turn, and the least form that follows is kept.
 
@@ -17,6 +17,7 @@ from typing import Any
 from edgematch._analysis.loops import form_of, refined
 from edgematch._analysis.shape import Ranks, Shape, turned_shape
 from edgematch._analysis.ties import Cluster, Groups, clusters_of, has_ties, put_first, smallest_tie, untied
+from edgematch._model.geometry import moves_between, rectangle
 from edgematch._model.rules import Rules
 
 Notes = dict[str, Any]
@@ -35,7 +36,7 @@ def fingerprint(rules: Rules, shape: Shape, notes: Notes, deadline: float) -> st
     heading = b"%d %d %d %d\n" % (rows, cols, rules.rotate, rules.border is not None)
     shapes = [shape]
     if rules.fixed and rules.rotate:
-        shapes = [turned_shape(rules, shape, turns) for turns in range(stands, 4, 1 if rows == cols else 2)]
+        shapes = [turned_shape(shape, move) for move in moves_between(rules.geometry, rectangle(rows, cols))]
     try:
         form = min(map(form_of, shapes, _settle_each(shapes, notes, deadline)))
     except _OutOfTimeError:

@@ -1,6 +1,6 @@
 # Ranks and forms. Each call takes milliseconds at most, so it keeps the GIL.
 
-# What is sorted: a label as its rank and company, or a piece as its mark and ranks.
+# What is sorted: a label as its rank and hash, or a piece as its mark and ranks.
 cdef struct Entry:
     uint64_t second
     uint16_t first, label
@@ -12,7 +12,7 @@ def refined(shape, list ranks, /):
     cdef int label
     read_shape(&s, shape, ranks)
     while True:
-        find_company(&s, entries)
+        find_hashes(&s, entries)
         if not untie(&s, entries):
             return [s.ranks[label] for label in range(s.label_count)]
 
@@ -32,7 +32,7 @@ def form_of(shape, list ranks, /):
     return form[:length]
 
 
-cdef void find_company(Shape* s, Entry* entries) noexcept:
+cdef void find_hashes(Shape* s, Entry* entries) noexcept:
     cdef int label, piece, side, place
     cdef uint64_t word
     for label in range(s.label_count):

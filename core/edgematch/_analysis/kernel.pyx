@@ -1,5 +1,5 @@
 # cython: language_level=3, cdivision=True
-"""The loops of `plain.py`, compiled. They give the same ranks, forms, counts and paths."""
+"""The loops of `reference.py`, compiled. They give the same ranks, forms, counts and paths."""
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, qsort

@@ -3,6 +3,6 @@
 try:
     from edgematch._analysis.kernel import count_layouts, form_of, refined
 except ImportError:
-    from edgematch._analysis.plain import count_layouts, form_of, refined
+    from edgematch._analysis.reference import count_layouts, form_of, refined
 
 __all__ = ["count_layouts", "form_of", "refined"]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from edgematch._model.board import cells_before_turn
+from edgematch._model.geometry import Move
 from edgematch._model.limits import MAX_PIECES
 from edgematch._model.puzzle import fields_of
 from edgematch._model.rules import Rules
@@ -57,14 +57,14 @@ def shape_of(rules: Rules, listing: str) -> Shape:
     return Shape(edges, marks, partner, ranks)
 
 
-def turned_shape(rules: Rules, shape: Shape, turns: int) -> Shape:
+def turned_shape(shape: Shape, move: Move) -> Shape:
     """The shape after a turn of the whole board, which only its fixed pieces notice."""
-    before = cells_before_turn(rules.rows, rules.cols, turns)
     edges, marks = shape.edges.copy(), shape.marks.copy()
     for piece, mark in enumerate(shape.marks):
         if mark > RIGID:
-            marks[piece] = 2 * (before.index(mark // 2 - 1) + 1) | mark & RIGID
-            _turn_piece(edges, piece, turns)
+            cell = move.source.index(mark // 2 - 1)
+            marks[piece] = 2 * (cell + 1) | mark & RIGID
+            _turn_piece(edges, piece, move.turns[cell])
     return shape._replace(edges=edges, marks=marks)
 
 

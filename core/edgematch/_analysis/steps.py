@@ -9,7 +9,7 @@ from edgematch._model.rules import Rules
 _LEAST_SECONDS = 0.005
 
 
-class Step(NamedTuple):
+class Analysed(NamedTuple):
     fingerprint: str | None
     difficulty: float | None
     rest: str | None
@@ -18,7 +18,7 @@ class Step(NamedTuple):
 
 def analyse_listing(
     rules: Rules, listing: str, seconds: float, with_difficulty: bool, rest: str | None = None
-) -> Step:
+) -> Analysed:
     """Works for about `seconds`, of which the fingerprint gets half while the difficulty is wanting too.
 
     Each call makes progress. A `rest` of another version is ignored, and the work starts again.
@@ -40,4 +40,4 @@ def analyse_listing(
 
     is_done = found and not (count and count.path)
     rest = None if is_done else rests.rest_text(found, notes, count)
-    return Step(found, count.difficulty if count else None, rest)
+    return Analysed(found, count.difficulty if count else None, rest)

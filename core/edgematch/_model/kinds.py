@@ -11,8 +11,8 @@ for each way that a solution can look, and its variants are counted and made her
 from collections import Counter, defaultdict
 from math import factorial, prod
 
-from edgematch._model.board import Board, board_turns, turn_board
-from edgematch._model.puzzle import Puzzle, turned
+from edgematch._model.board import Board, moved
+from edgematch._model.puzzle import Puzzle, pack, turned
 
 
 class Kinds:
@@ -34,6 +34,11 @@ class Kinds:
             factorial(count) * sum(self.look[4 * kind + turns] == 4 * kind for turns in self.turns) ** count
             for kind, count in Counter(self.kind).items()
         )
+
+    def tiles(self) -> list[int]:
+        """Those worth trying: a symmetric piece only in the turns that look different."""
+        by_look = {(tile // 4, look): tile for tile, look in reversed(self.look.items())}
+        return sorted(by_look.values())
 
     def _looks(self, board: Board) -> list[int]:
         return [self.look[tile] for tile in board]
@@ -78,5 +83,5 @@ class Kinds:
         if self.rearrangements == 1:
             return 1
         looks = self._looks(board)
-        others = (turn_board(self.puzzle, board, turns) for turns in board_turns(self.puzzle)[1:])
+        others = (moved(board, move) for move in pack(self.puzzle)[0].symmetries[1:])
         return 1 + sum(self._looks(other) == looks for other in others)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from edgematch._model.board import Board, upright
 from edgematch._model.kinds import Kinds
-from edgematch._model.puzzle import Edges, Puzzle, turned
+from edgematch._model.puzzle import Edges, Puzzle, pack, turned
 
 Outcome = Literal["solved", "unsolvable", "unknown"]
 StoppedBy = Literal["time_limit", "max_solutions", "stop"]
@@ -99,9 +99,8 @@ def variants(puzzle: Puzzle, boards: Iterable[Board], skip: int = 0) -> Iterator
 
 
 def solution_of(puzzle: Puzzle, board: Board) -> Solution:
-    placements = []
-    for tile in upright(puzzle, board):
+    rules, placements = pack(puzzle)[0], []
+    for tile in upright(rules, board):
         piece = puzzle.pieces[tile // 4]
         placements.append(Placement(piece.id, tile % 4, turned(piece.edges, tile % 4)))
-    starts = range(0, len(placements), puzzle.cols)
-    return Solution(puzzle, tuple(tuple(placements[start : start + puzzle.cols]) for start in starts))
+    return Solution(puzzle, tuple(map(tuple, rules.geometry.grid(placements))))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from edgematch._model.checks import checked_count, checked_list, checked_text
 from edgematch._model.errors import Choice, InputError, choice, quoted
+from edgematch._model.geometry import Geometry, Move, rectangle
 from edgematch._model.limits import MAX_PIECES
 
 Pair = tuple[str, str]
@@ -33,6 +34,15 @@ class Rules(NamedTuple):
     border: str | None = None
     fixed: tuple[Fixed, ...] = ()
     wild: str | None = None
+
+    @property
+    def geometry(self) -> Geometry:
+        return rectangle(self.rows, self.cols)
+
+    @property
+    def symmetries(self) -> list[Move]:
+        """The moves of the whole board that give the same solution."""
+        return self.geometry.symmetries[: 1 if self.fixed or not self.rotate else None]
 
     def cell_of(self, fixed: Fixed) -> int:
         return (fixed.row - 1) * self.cols + fixed.col - 1

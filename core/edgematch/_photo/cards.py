@@ -33,20 +33,20 @@ _ADVICE = (
 
 
 class _Layout(NamedTuple):
-    """Quads that do not overlap, the likeliest card first. An echo is how like other cards' its edges are."""
+    """Quads that do not overlap, the likeliest card first. Each has its edges' similarity to the others'."""
 
     quads: Array
     outlines: Array
-    echoes: Array
+    similarities: Array
 
     def merit(self) -> float:
-        return float(_merits(self.outlines, self.echoes)[:_CARDS].sum())
+        return float(_merits(self.outlines, self.similarities)[:_CARDS].sum())
 
     def cards(self) -> Array:
         """The quads that are cards. It takes more to be a tenth card than to be the ninth."""
-        usual = np.median(self.echoes[:5])
+        usual = np.median(self.similarities[:5])
         needed = np.where(np.arange(len(self.quads)) < _CARDS, 0.55, 0.85) * usual
-        return np.asarray(self.quads[(self.outlines > 0.18) & (self.echoes > np.maximum(needed, 0.42))])
+        return np.asarray(self.quads[(self.outlines > 0.18) & (self.similarities > np.maximum(needed, 0.42))])
 
 
 def find_cards(image: Array) -> Array:
@@ -89,9 +89,9 @@ def _layout(image: Array, field: Array, table: Array, guesses: Array) -> _Layout
     alike = resemblance(image, quads).reshape(len(quads), 4, len(quads), 4).max(3) * ~overlaps[:, None]
     chosen = _apart(outlines, overlaps)
     for _ in range(3):
-        echoes = alike[:, :, chosen[:_CARDS]].max(2).mean(1)
-        chosen = _apart(_merits(outlines, echoes), overlaps)
-    return _Layout(quads[chosen], outlines[chosen], echoes[chosen])
+        similarities = alike[:, :, chosen[:_CARDS]].max(2).mean(1)
+        chosen = _apart(_merits(outlines, similarities), overlaps)
+    return _Layout(quads[chosen], outlines[chosen], similarities[chosen])
 
 
 def _misshapen(table: Array, quads: Array) -> Array:
@@ -99,8 +99,8 @@ def _misshapen(table: Array, quads: Array) -> Array:
     return np.asarray(np.abs(sides - 1) + np.abs(misses).mean(1))
 
 
-def _merits(outlines: Array, echoes: Array) -> Array:
-    return 0.6 * outlines + echoes
+def _merits(outlines: Array, similarities: Array) -> Array:
+    return 0.6 * outlines + similarities
 
 
 def _overlaps(quads: Array) -> Array:

@@ -53,7 +53,7 @@ class Costs:
         usual = np.median(nearest[:, 1])
         # More groups always fit better. One must gain about as much as a single misplaced edge loses.
         self._group_cost = 0.85 * (np.median(gaps) - usual)
-        # Twin cards are more alike than others with their pictures. That must not earn them new groups.
+        # Twin cards are more alike than others with their pictures. They must not split a group.
         self._weighted = np.maximum(gaps, usual) * (1 - np.eye(len(gaps))) * self.trust
         # In a group of its own, an edge costs as much as it would with the nearest other picture.
         self._alone = nearest[:, 7]

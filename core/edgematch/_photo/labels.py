@@ -29,7 +29,7 @@ def choose_labels(gaps: Array, seams: Array) -> tuple[Puzzle, list[int]]:
     choices = _by_looks(gaps, seams)
     best = min(choices, key=lambda each: each.cost + _solution_cost(each.halves, seams))
     doubtful = _odd_ones(gaps, best.halves)
-    # A rival counts by its looks alone, so that whatever was bent to give a solution is in doubt.
+    # A rival counts by its looks alone, so edges that were relabelled for a solution are in doubt.
     for rival in choices:
         if rival.cost < best.cost + _CLOSE:
             doubtful |= _differences(best.halves, rival.halves)

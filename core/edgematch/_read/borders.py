@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice, permutations
 
 from edgematch._model.errors import Choice, InputError, choice, doubt, quoted
-from edgematch._model.puzzle import Puzzle
+from edgematch._model.puzzle import Puzzle, pack
 from edgematch._model.sides import CLOCKWISE, Order, clockwise
 from edgematch._read.collector import Collector
 from edgematch._read.options import CheckedOptions
@@ -41,24 +41,23 @@ def take_borders(found: Collector, options: CheckedOptions) -> None:
 
 def _frames(puzzle: Puzzle, orders: Sequence[Order]) -> list[str]:
     """The labels that lie on the pieces as the rim does on the cells. A lost card may have been anywhere."""
-    rows, cols = puzzle.rows, puzzle.cols
+    geometry = pack(puzzle)[0].geometry
     pieces = [piece.edges for piece in puzzle.pieces if set(piece.edges) != {puzzle.wild}]
-    lost = rows * cols - len(pieces)
+    lost = len(puzzle.pieces) - len(pieces)
 
     def outlines(shown: Iterable[Sequence[bool]]) -> Counter[tuple[bool, ...]]:
         turns = range(4 if puzzle.rotate else 1)
         return Counter(min((*sides[turn:], *sides[:turn]) for turn in turns) for sides in shown)
 
     def covers_rim(label: str) -> bool:
-        cells = (divmod(cell, cols) for cell in range(rows * cols))
-        rim = outlines((row == 0, col == cols - 1, row == rows - 1, col == 0) for row, col in cells)
         # On a small board, one colour in thirty would do so by chance in some order of sides.
         likely = orders if len(pieces) > 9 or _USUAL_BORDER.search(label) else orders[:1]
+        rim = outlines([edge is None for edge in edges] for edges in geometry.across)
         showing = [[edge == label for edge in edges] for edges in pieces]
         return any(outlines(clockwise(sides, order) for sides in showing) <= rim for order in likely)
 
     counts = label_counts(puzzle) if len(pieces) > max(1, 4 * lost) else {}
-    enough = (label for label, count in counts.items() if 0 <= 2 * (rows + cols) - count <= 3 * lost)
+    enough = (label for label, count in counts.items() if 0 <= geometry.rim_length - count <= 3 * lost)
     return [label for label in enough if label != puzzle.wild and covers_rim(label)]
 
 
@@ -74,7 +73,7 @@ def refuse_misspelt_borders(found: Collector) -> None:
         return
     for problem in found.batch:
         puzzle, counts = problem.puzzle, label_counts(problem.puzzle)
-        border, rim = puzzle.border or "", 2 * (puzzle.rows + puzzle.cols)
+        border, rim = puzzle.border or "", pack(puzzle)[0].geometry.rim_length
         is_scarce = border and counts[border] + counts[puzzle.wild or ""] < rim
         for label in sorted(counts.keys() - {border, puzzle.wild}) if is_scarce else ():
             if suspects.get(label) == plain_spelling(border):

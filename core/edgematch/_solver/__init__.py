@@ -1,1 +1,1 @@
-"""The backtracking search. Read `plan.py`, `part.py` and `plain.py` first, then `search.py`."""
+"""The backtracking search. Read `plan.py`, `part.py` and `reference.py` first, then `search.py`."""

@@ -1,5 +1,5 @@
 # cython: language_level=3, cdivision=True, auto_pickle=False
-"""The tree of `plain.py`, compiled. It finds the same boards in the same order, and counts the same nodes.
+"""The tree of `reference.py`, compiled. It finds the same boards in the same order, and counts the same nodes.
 
 Each file in `kernel_parts` holds one technique. None of them calls Python while it searches.
 """
@@ -32,7 +32,7 @@ cdef int64_t NODES_WITHOUT_A_PLAN = 1 << 20
 
 @cython.final
 cdef class Tree:
-    """As `plain.Tree`, for one thread at a time. Without `vectors` it keeps to portable instructions."""
+    """As `reference.Tree`, for one thread at a time. Without `vectors` it keeps to portable instructions."""
 
     cdef Search s
     cdef object rearrangements

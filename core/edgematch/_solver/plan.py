@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from edgematch._model.board import cells_beside
 from edgematch._model.kinds import Kinds
 from edgematch._model.puzzle import Puzzle, pack
 from edgematch._model.rules import Rules, partners
@@ -47,14 +46,14 @@ def plan_of(puzzle: Puzzle) -> Plan:
     pieces = [[number[label] for label in piece.edges] for piece in puzzle.pieces]
     edges = [piece[-turns:] + piece[:-turns] for piece in pieces for turns in range(4)]
     look = [kinds.look.get(tile, tile) for tile in range(len(edges))]
-    # A symmetric piece is tried only in the turns that look different.
-    tiles = [tile for tile in kinds.look if look[tile] not in look[tile - tile % 4 : tile]]
+    tiles = kinds.tiles()
 
     fitting = _fitting(edges, tiles, partner_of, wild)
     allowed = _allowed_by_border(rules, edges, tiles, outer)
     unused, taking = _stacks(kinds.kind, tiles)
     if rules.fixed:
-        _fix_pieces(puzzle, edges, fitting, allowed)
+        allowed = [one & other for one, other in zip(allowed, allowed_by_fixed(puzzle), strict=True)]
+        _narrow_around_fixed(rules, edges, fitting, allowed)
         # Otherwise the search would learn of a misfit only when it came to that cell.
         unused = unused if all(allowed) else 0
     tallies = tallies_of(rules, edges, partner_of, outer, bool(wild))
@@ -72,13 +71,28 @@ def tiles_in(tiles: int) -> Iterator[int]:
         tiles ^= lowest
 
 
+def tiles_of(piece: int) -> int:
+    return 0b1111 << 4 * piece
+
+
+def allowed_by_fixed(puzzle: Puzzle) -> list[int]:
+    """By cell: the tiles of the piece that is fixed there, or else those of all the loose ones."""
+    rules, ids = pack(puzzle)[0], [piece.id for piece in puzzle.pieces]
+    loose, own = (1 << 4 * len(ids)) - 1, {}
+    for fixed in rules.fixed:
+        piece = ids.index(fixed.piece)
+        loose ^= tiles_of(piece)
+        own[rules.cell_of(fixed)] = tiles_of(piece) if fixed.turns is None else 1 << 4 * piece + fixed.turns
+    return [own.get(cell, loose) for cell in range(len(ids))]
+
+
 def _stacks(kind: Sequence[int], tiles: Sequence[int]) -> tuple[int, list[int]]:
     """Identical pieces are taken from a stack, so they are never tried in each other's places."""
     every = set_of(tiles)
     top: dict[int, int] = {}
     taking = [0] * len(kind)
     for piece in reversed(range(len(kind))):
-        own = every & 15 << 4 * piece
+        own = every & tiles_of(piece)
         taking[piece] = own | top.get(kind[piece], 0)
         top[kind[piece]] = own
     return sum(top.values()), taking
@@ -102,11 +116,11 @@ def _allowed_by_border(
     rules: Rules, edges: Sequence[Sequence[int]], tiles: Sequence[int], outer: set[int]
 ) -> list[int]:
     """`outer` has the labels that may face outwards. Only those that the rim can spare may face inwards."""
-    cells = range(rules.rows * rules.cols)
+    geometry = rules.geometry
     if rules.border is None:
-        return [set_of(tiles)] * len(cells)
+        return [set_of(tiles)] * len(geometry.across)
     outer_sides = [{side for side, label in enumerate(each) if label in outer} for each in edges]
-    spare = sum(map(len, outer_sides[::4])) - 2 * (rules.rows + rules.cols)
+    spare = sum(map(len, outer_sides[::4])) - geometry.rim_length
 
     @cache
     def suiting(rim: frozenset[int]) -> int:
@@ -114,25 +128,17 @@ def _allowed_by_border(
             tile for tile in tiles if rim <= outer_sides[tile] and len(outer_sides[tile] - rim) <= spare
         )
 
-    return [
-        suiting(frozenset(side for side, other in enumerate(cells_beside(rules, cell)) if other is None))
-        for cell in cells
-    ]
+    return list(map(suiting, geometry.rim))
 
 
-def _fix_pieces(
-    puzzle: Puzzle, edges: Sequence[Sequence[int]], fitting: Sequence[int], allowed: list[int]
+def _narrow_around_fixed(
+    rules: Rules, edges: Sequence[Sequence[int]], fitting: Sequence[int], allowed: list[int]
 ) -> None:
-    """Keeps each fixed piece to its cell, and the cells around it to what can fit it."""
-    rules, ids = pack(puzzle)[0], [piece.id for piece in puzzle.pieces]
-    for fixed in rules.fixed:
-        cell, first = rules.cell_of(fixed), 4 * ids.index(fixed.piece)
-        own = allowed[cell] & (15 << first if fixed.turns is None else 1 << first + fixed.turns)
-        allowed[:] = [each & ~(15 << first) for each in allowed]
-        allowed[cell] = own
-        for side, other in enumerate(cells_beside(rules, cell)):
+    """Keeps the cells around each fixed piece to what can fit it."""
+    for cell in map(rules.cell_of, rules.fixed):
+        for side, other in enumerate(rules.geometry.beside[cell]):
             if other is not None:
                 fits = 0
-                for tile in tiles_in(own):
+                for tile in tiles_in(allowed[cell]):
                     fits |= fitting[4 * edges[tile][side] + side]
                 allowed[other] &= fits

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from edgematch._model.board import board_turns
 from edgematch._model.rules import Rules
 from edgematch._solver.part import Part, Stage
 from edgematch._solver.routes import Route, most_open_seams, other_routes
@@ -35,7 +34,7 @@ def race(tree: Tree, rules: Rules, usual: Route, nodes: int, stopped: Callable[[
         < _NODES_FOR_EACH_SAMPLED * _FIRST_POPULATION * len(usual) * _FEWEST_ROUTES
     ):
         return usual
-    routes = other_routes(rules.rows, rules.cols, rules.border is not None, len(board_turns(rules)) > 1)
+    routes = other_routes(rules.rows, rules.cols, rules.border is not None, len(rules.symmetries) > 1)
     population, sampled, winner = _FIRST_POPULATION, 0, usual
     while routes and population <= _LAST_POPULATION:
         sizes = {}
@@ -59,4 +58,6 @@ def race(tree: Tree, rules: Rules, usual: Route, nodes: int, stopped: Callable[[
 
 
 def _cost(rules: Rules, route: Route) -> int:
-    return 1 if len(route) // 8 + 1 + most_open_seams(route, rules.cols) <= _STATE_BYTES else _WALKING_COST
+    return (
+        1 if len(route) // 8 + 1 + most_open_seams(route, rules.geometry) <= _STATE_BYTES else _WALKING_COST
+    )

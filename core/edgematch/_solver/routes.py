@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from itertools import accumulate, product
 
 from edgematch._model.board import from_centre
+from edgematch._model.geometry import Geometry
 
 Route = bytes
 """Every cell once."""
@@ -44,12 +45,11 @@ def mirrored(route: Route, cols: int) -> Route:
     return bytes(cell - cell % cols + cols - 1 - cell % cols for cell in route)
 
 
-def most_open_seams(route: Route, cols: int) -> int:
+def most_open_seams(route: Route, geometry: Geometry) -> int:
     """The most seams that ever lie between a filled cell and an empty one."""
     depths = sorted(range(len(route)), key=route.__getitem__)
-    across = [(depths[cell - 1], depths[cell]) for cell in range(len(route)) if cell % cols]
     changes = [0] * len(route)
-    for one, other in (*across, *zip(depths, depths[cols:], strict=False)):
+    for one, other in ((depths[seam.cell], depths[seam.other]) for seam in geometry.seams):
         changes[one] += 1 if one < other else -1
         changes[other] -= 1 if one < other else -1
     return max(accumulate(changes))

@@ -15,11 +15,11 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from time import monotonic
 
-from edgematch._model.board import Board, board_turns
+from edgematch._model.board import Board
 from edgematch._solver.part import Part, Path, Run, Stage, Walked, after, whole
-from edgematch._solver.plain import looks_by_turn
 from edgematch._solver.plan import Plan, tiles_in
 from edgematch._solver.race import race
+from edgematch._solver.reference import looks_by_turn
 from edgematch._solver.routes import Route, mirrored
 from edgematch._solver.survey import POPULATION, Survey
 from edgematch._solver.tree import Tree
@@ -140,7 +140,7 @@ class Search:
         Starting with that piece, once from each of two corners, takes a third less than trying them all.
         """
         plan, rules = self.plan, self.plan.rules
-        if rules.border is None or len(board_turns(rules)) != 2 or min(rules.rows, rules.cols) < 2:
+        if rules.border is None or len(rules.symmetries) != 2 or min(rules.rows, rules.cols) < 2:
             return []
         corners = sorted({tile // 4 for tile in tiles_in(plan.allowed[route[0]])})
         if len(corners) != 4 or any(plan.look[4 * piece] // 4 == corners[0] for piece in corners[1:]):

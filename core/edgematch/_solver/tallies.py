@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from edgematch._model.board import cells_beside
 from edgematch._model.puzzle import BOTTOM, RIGHT
 from edgematch._model.rules import Rules
 
@@ -48,7 +47,7 @@ def tallies_of(
 ) -> Tallies | None:
     """`outer` has the labels that may face outwards on a board with a border."""
     if rules.border is not None:
-        spare = sum(label in outer for piece in edges[::4] for label in piece) - 2 * (rules.rows + rules.cols)
+        spare = sum(label in outer for piece in edges[::4] for label in piece) - rules.geometry.rim_length
         if spare <= 0:
             return None
         tallies = _pieces_for_the_rim(rules, edges, outer)
@@ -65,7 +64,7 @@ def _pieces_for_the_rim(rules: Rules, edges: Sequence[Sequence[int]], outer: set
 
     The second row counts such pieces as they are placed, and its limit grows with each cell of the rim.
     """
-    on_rim = [None in cells_beside(rules, cell) for cell in range(rules.rows * rules.cols)]
+    on_rim = list(map(bool, rules.geometry.rim))
     tiles = [tile for tile, shown in enumerate(edges) if outer.intersection(shown)]
     tallies = Tallies([0] * 2 * ROW, (0, len(tiles) // 4 - sum(on_rim)), [(0, int(rim)) for rim in on_rim])
     for tile in tiles:
@@ -79,7 +78,7 @@ def _add_supply_of_labels(
 ) -> None:
     """No label may run out. The first row has what the board needs of each, less what unused pieces show."""
     supply = Counter(label % ROW for piece in edges[::4] for label in piece)
-    supply[border % ROW] -= 2 * (rules.rows + rules.cols)
+    supply[border % ROW] -= rules.geometry.rim_length
     if max(supply.values()) > _MOST:
         return
     tallies.counters[:ROW] = [-supply[counter] for counter in range(ROW)]
@@ -95,8 +94,7 @@ def _unpaired_labels(rules: Rules, edges: Sequence[Sequence[int]], partner: Sequ
     The first row has that surplus for each label, and its limit is the bottom rim that is still empty. The
     second row does the same for right and left.
     """
-    beside = [cells_beside(rules, cell) for cell in range(rules.rows * rules.cols)]
-    gains = [(-(each[BOTTOM] is None), -(each[RIGHT] is None)) for each in beside]
+    gains = [(-(BOTTOM in rim), -(RIGHT in rim)) for rim in rules.geometry.rim]
     tallies = Tallies([0] * 2 * ROW, (rules.cols, rules.rows), gains)
     for tile in range(0, len(edges), 4):
         for row, side in ((0, BOTTOM), (ROW, RIGHT)):

@@ -13,7 +13,7 @@ try:
 
     SOLVER = "compiled"
 except ImportError:
-    from edgematch._solver.plain import Tree  # type: ignore[assignment]
+    from edgematch._solver.reference import Tree  # type: ignore[assignment]
 
     SOLVER = "python"
 

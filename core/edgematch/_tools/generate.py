@@ -85,7 +85,7 @@ def _different_problems(painter: Painter, count: int, seconds_each: float) -> It
         elif monotonic() > deadline:
             raise GaveUpError(
                 f"gave up after {seconds_each:g} s of looking for {'another' if seen else 'a'} "
-                f"{painter.rows}×{painter.cols} puzzle with pictures={len(painter.pairs)} and "
+                f"{painter.rules.rows}×{painter.rules.cols} puzzle with pictures={len(painter.pairs)} and "
                 f"distinct={painter.distinct}; more pictures make solutions rarer and searches shorter"
             )
 

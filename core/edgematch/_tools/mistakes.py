@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from edgematch._model.board import has_upright_centre
 from edgematch._model.errors import quoted
-from edgematch._model.puzzle import BOTTOM, LEFT, RIGHT, SIDE_NAMES, TOP, Edges, Puzzle, pack, turned
+from edgematch._model.puzzle import SIDE_NAMES, Edges, Puzzle, pack, turned
 from edgematch._model.rules import partners
 from edgematch._tools.answers import Cell
 
@@ -35,7 +35,7 @@ def _wrong_look(puzzle: Puzzle, cell: int, edges: Edges, shown: Edges) -> str | 
         return f"is {fault}: clockwise it shows {_listed(shown)}, but it has {_listed(edges)}"
     if not puzzle.rotate:
         return "is turned, which this puzzle does not allow"
-    if has_upright_centre(puzzle) and 2 * cell + 1 == len(puzzle.pieces):
+    if has_upright_centre(pack(puzzle)[0]) and 2 * cell + 1 == len(puzzle.pieces):
         return "is turned, but the centre piece must lie as the input gives it"
     return None
 
@@ -53,21 +53,19 @@ def _moved(puzzle: Puzzle, cells: Sequence[Cell]) -> Iterator[str]:
 
 
 def _misfits(puzzle: Puzzle, cells: Sequence[Cell]) -> Iterator[str]:
-    partner = partners(puzzle.pairs)
+    partner, geometry = partners(puzzle.pairs), pack(puzzle)[0].geometry
     for cell, (_, shown) in enumerate(cells):
-        row, col = divmod(cell, puzzle.cols)
-        outer = (row == 0, col == puzzle.cols - 1, row == puzzle.rows - 1, col == 0)
-        for side, label in () if puzzle.border is None else enumerate(shown):
-            if outer[side] and label not in (puzzle.border, puzzle.wild):
+        for side in () if puzzle.border is None else sorted(geometry.rim[cell]):
+            if (label := shown[side]) not in (puzzle.border, puzzle.wild):
                 yield f"{_edge(puzzle, cell, side, label)} is not the border label {quoted(puzzle.border)}"
-        for side, facing, neighbour in ((RIGHT, LEFT, cell + 1), (BOTTOM, TOP, cell + puzzle.cols)):
-            if outer[side]:
+        for side, edge in enumerate(geometry.across[cell]):
+            if edge is None or edge.cell < cell:
                 continue
-            label, other = shown[side], cells[neighbour].edges[facing]
+            label, other = shown[side], cells[edge.cell].edges[edge.side]
             if other != partner.get(label, label) and puzzle.wild not in (label, other):
                 yield (
                     f"{_edge(puzzle, cell, side, label)} does not fit {quoted(other)} "
-                    f"in {_place(puzzle, neighbour)}"
+                    f"in {_place(puzzle, edge.cell)}"
                 )
 
 

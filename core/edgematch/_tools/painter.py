@@ -14,7 +14,7 @@ from random import Random
 from string import ascii_uppercase
 from time import monotonic
 
-from edgematch._model.puzzle import BOTTOM, LEFT, RIGHT, TOP, Piece, Puzzle, listing_of, turned, unpack
+from edgematch._model.puzzle import Piece, Puzzle, listing_of, turned, unpack
 from edgematch._model.rules import Rules
 from edgematch._solver.solve import solve
 
@@ -34,14 +34,15 @@ class Painter:
     def __init__(
         self, rows: int, cols: int, pictures: int, distinct: int, border: str | None, random: Random
     ) -> None:
-        self.rows, self.cols, self.distinct, self.random = rows, cols, distinct, random
+        self.distinct, self.random = distinct, random
         self.size = size = rows * cols
         pairs = ((f"{picture}L", f"{picture}R") for picture in _PICTURES)
         self.pairs = tuple(pair for pair in pairs if border not in pair)[:pictures]
         self.rules = Rules(rows, cols, self.pairs, border=border)
         self.labels = dict(enumerate(label for pair in self.pairs for label in pair))
-        joins = [(4 * cell + RIGHT, 4 * (cell + 1) + LEFT) for cell in range(size) if (cell + 1) % cols]
-        joins += [(4 * cell + BOTTOM, 4 * (cell + cols) + TOP) for cell in range(size - cols)]
+        # What a seed gives depends on this order.
+        seams = sorted(self.rules.geometry.seams, key=lambda seam: seam.side)
+        joins = [(4 * cell + side, 4 * other + facing) for cell, side, other, facing in seams]
         self.facing = dict(joins) | {two: one for one, two in joins}
         rim = [edge for edge in range(4 * size) if edge not in self.facing]
         self.free_rim = rim if border is None else []

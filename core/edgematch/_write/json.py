@@ -59,7 +59,7 @@ def solution_json(puzzle: Puzzle, board: Board, hint: int | None = None) -> Json
         cells.append({"piece": fields[at], "turns": turns, "edges": edges})
     for cell in hidden_cells(rules, hint):
         cells[cell] = None
-    return {"grid": [cells[start : start + rules.cols] for start in range(0, len(cells), rules.cols)]}
+    return {"grid": rules.geometry.grid(cells)}
 
 
 def counts_json(stopped_by: str | None, solution_count: int, distinct_count: int) -> Json:

@@ -11,8 +11,8 @@ from edgematch_service.errors import NotFoundError
 from edgematch_service.store import budgets, puzzles
 from edgematch_service.store.callbacks import Callback
 from edgematch_service.store.charset import refuse_unstorable
-from edgematch_service.store.dialects import lock_batch, lock_deletion
 from edgematch_service.store.endings import ENDED_JOBS
+from edgematch_service.store.locks import lock_batch, lock_deletion
 from edgematch_service.store.tables import NO_TEAM, batches, callbacks, jobs, tasks
 
 BatchState = Literal["queued", "running", "done", "cancelled"]

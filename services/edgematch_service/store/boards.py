@@ -12,7 +12,7 @@ from edgematch import Puzzle
 from edgematch._engine import Board, unpacked_boards
 from edgematch_service.errors import NotFoundError
 from edgematch_service.store.database import Database
-from edgematch_service.store.dialects import insert_rows
+from edgematch_service.store.inserts import insert_rows
 from edgematch_service.store.tables import puzzles, solutions
 
 # PostgreSQL keeps a row of this size whole and uncompressed, so a view can pick out its bytes cheaply.

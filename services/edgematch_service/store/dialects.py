@@ -1,11 +1,5 @@
-"""All that PostgreSQL and SQLite are asked in different words."""
+"""What PostgreSQL and SQLite are asked in different words."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
-from itertools import chain, islice
-from typing import Any
-
-import msgspec
 import psycopg
 from sqlalchemy import (
     ColumnElement,
@@ -13,35 +7,18 @@ from sqlalchemy import (
     Double,
     FromClause,
     FunctionElement,
-    Insert,
     LargeBinary,
     Table,
-    exc,
     func,
     literal,
     select,
     true,
 )
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
-from sqlalchemy.types import TypeEngine
-
-from edgematch_service.store.columns import Count, PuzzleId
-
-Row = tuple[Any, ...]
-
-# One long COPY would look like a frozen process.
-_COPY_ROWS = 2000
-_ROWS_WORTH_A_TRY = 100
-_JSON_ROWS = 1000
-_SQLITE_ROWS = 200
-# The first half of our advisory lock keys, so that they do not meet another program's in a shared database.
-_LOCK_SPACE = 0x65646765
-_MIGRATION_LOCK, _DELETION_LOCK = 0, -1
 
 
-def _is_postgresql(connection: Connection) -> bool:
+def is_postgresql(connection: Connection) -> bool:
     return connection.dialect.name == "postgresql"
 
 
@@ -69,44 +46,8 @@ CLOCK = _Clock()
 """Seconds since 1970 by the database's clock, which all machines share."""
 
 
-def lock_batch(connection: Connection, batch_number: int, *, shared: bool) -> None:
-    """Whoever ends a task shares this lock; cancel and delete take it alone, and so see every task."""
-    _lock(connection, _batch_key(batch_number), shared=shared)
-
-
-def try_lock_batch(connection: Connection, batch_number: int) -> bool:
-    """Takes the shared lock if that needs no wait."""
-    statement, key = "SELECT pg_try_advisory_xact_lock_shared(%s::int, %s::int)", _batch_key(batch_number)
-    return not _is_postgresql(connection) or bool(
-        connection.exec_driver_sql(statement, (_LOCK_SPACE, key)).scalar()
-    )
-
-
-def _batch_key(batch_number: int) -> int:
-    return 1 + batch_number % (2**31 - 1)
-
-
-def lock_schema(connection: Connection) -> None:
-    """Another process's migration may take any time, so this wait alone has no bound."""
-    if _is_postgresql(connection):
-        connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
-    _lock(connection, _MIGRATION_LOCK, shared=False)
-
-
-def lock_deletion(connection: Connection) -> None:
-    """Two deletes at once would each keep a puzzle for the sake of the other's jobs."""
-    _lock(connection, _DELETION_LOCK, shared=False)
-
-
-def _lock(connection: Connection, key: int, *, shared: bool) -> None:
-    # SQLite has one writer at a time anyway.
-    if _is_postgresql(connection):
-        function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
-        connection.exec_driver_sql(f"SELECT {function}(%s::int, %s::int)", (_LOCK_SPACE, key))
-
-
 def holds_bytes(connection: Connection, column: ColumnElement[bytes], part: bytes) -> ColumnElement[bool]:
-    find = func.pg_catalog.position if _is_postgresql(connection) else func.instr
+    find = func.pg_catalog.position if is_postgresql(connection) else func.instr
     return find(column, literal(part, LargeBinary)) > 0
 
 
@@ -121,106 +62,3 @@ def looked_up(
         return left.join(table, key), table
     row = select(table).where(key).correlate(left).limit(1).lateral()
     return left.join(row, true()), row
-
-
-def insert_or_skip(connection: Connection, table: Table) -> Insert:
-    """An INSERT that does nothing if a unique value is taken."""
-    if _is_postgresql(connection):
-        return postgresql.insert(table).on_conflict_do_nothing()
-    return sqlite.insert(table).on_conflict_do_nothing()
-
-
-def insert_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Iterable[Row]) -> None:
-    """Inserts rows in their order, in the quickest way that the database has.
-
-    The values are as the driver takes them, and a count may be of any size.
-    """
-    insert = _copy if _is_postgresql(connection) else _insert_values
-    insert(connection, *_target(connection, table, columns), iter(rows))
-
-
-def insert_or_lock(
-    connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[Row]
-) -> list[str]:
-    """As `insert_rows`, for rows that start with a puzzle's `id`. Returns the ids that were there already.
-
-    Those rows are left as they are, but locked, so that a delete cannot take them from under the caller.
-    """
-    into, kinds = _target(connection, table, columns)
-    if not _is_postgresql(connection):
-        new = _insert_values(connection, into, kinds, iter(rows), "ON CONFLICT DO NOTHING RETURNING id")
-    else:
-        # Many rows are mostly all new, and then a COPY takes the server half as long.
-        if len(rows) >= _ROWS_WORTH_A_TRY:
-            with suppress(exc.IntegrityError), connection.begin_nested():
-                _copy(connection, into, kinds, iter(rows))
-                return []
-        new = _insert_json(connection, into, kinds, rows)
-    return [row[0] for row in rows if row[0] not in new]
-
-
-def _target(
-    connection: Connection, table: Table, columns: Sequence[str]
-) -> tuple[str, list[TypeEngine[Any]]]:
-    names = ", ".join(map(connection.dialect.identifier_preparer.quote, columns))
-    return f"{table.name} ({names})", [table.c[name].type for name in columns]
-
-
-def _copy(connection: Connection, into: str, kinds: Sequence[TypeEngine[Any]], rows: Iterator[Row]) -> None:
-    statement = f"COPY {into} FROM STDIN (FORMAT BINARY)"
-    # In binary a uuid is just its bytes, which are far quicker to make than a `UUID`.
-    ids = [at for at, kind in enumerate(kinds) if isinstance(kind, PuzzleId)]
-    types = [
-        "bytea" if at in ids else kind.compile(connection.dialect).lower() for at, kind in enumerate(kinds)
-    ]
-    try:
-        with closing(connection.connection.cursor()) as cursor:
-            for first in rows:
-                with cursor.copy(statement) as copy:
-                    copy.set_types(types)
-                    for row in map(list, chain([first], islice(rows, _COPY_ROWS - 1))):
-                        for at in ids:
-                            row[at] = row[at] and bytes.fromhex(row[at])
-                        copy.write_row(row)
-    except psycopg.Error as error:
-        raise exc.DBAPIError.instance(statement, None, error, psycopg.Error) from error
-
-
-def _insert_json(
-    connection: Connection, into: str, kinds: Sequence[TypeEngine[Any]], rows: Sequence[Row]
-) -> set[str]:
-    """COPY has no ON CONFLICT. As JSON, rows take a tenth of the Python time of psycopg's arrays."""
-    values = ", ".join(
-        f"decode(value ->> {at}, 'base64')"
-        if isinstance(kind, LargeBinary)
-        else f"(value ->> {at})::{kind.compile(connection.dialect)}"
-        for at, kind in enumerate(kinds)
-    )
-    statement = f"""INSERT INTO {into} SELECT {values} FROM jsonb_array_elements(%s::jsonb)
-        ON CONFLICT (id) DO UPDATE SET id = excluded.id WHERE false RETURNING replace(id::text, '-', '')"""
-    new: set[str] = set()
-    for at in range(0, len(rows), _JSON_ROWS):
-        some = msgspec.json.encode(rows[at : at + _JSON_ROWS]).decode()
-        new.update(connection.exec_driver_sql(statement, (some,)).scalars().all())
-    return new
-
-
-def _insert_values(
-    connection: Connection, into: str, kinds: Sequence[TypeEngine[Any]], rows: Iterator[Row], tail: str = ""
-) -> set[str]:
-    """Many rows to a statement, because executemany has to win the GIL back for each.
-
-    Returns what a `tail` with RETURNING gives.
-    """
-    returned: set[str] = set()
-    one_row = f"({', '.join('?' * len(kinds))})"
-    while some := list(islice(rows, _SQLITE_ROWS)):
-        values = list(chain.from_iterable(some))
-        for at in (at for at, kind in enumerate(kinds) if isinstance(kind, Count)):
-            values[at :: len(kinds)] = [
-                each if each is None else str(each) for each in values[at :: len(kinds)]
-            ]
-        statement = f"INSERT INTO {into} VALUES {', '.join([one_row] * len(some))} {tail}"
-        result = connection.exec_driver_sql(statement, tuple(values))
-        returned.update(result.scalars().all() if tail else ())
-    return returned

@@ -8,9 +8,10 @@ from sqlalchemy import Connection, bindparam, case, delete, insert, update
 
 from edgematch_service.store import budgets, findings, searches
 from edgematch_service.store.counts import COUNT_COLUMNS
-from edgematch_service.store.dialects import insert_rows, lock_batch
 from edgematch_service.store.encoding import JobInput, encode_progress, job_signature
 from edgematch_service.store.findings import Answer, Saved
+from edgematch_service.store.inserts import insert_rows
+from edgematch_service.store.locks import lock_batch
 from edgematch_service.store.spans import Span, divide
 from edgematch_service.store.tables import batches, jobs, tasks
 from edgematch_service.store.tasks import LEASED, Task, add_tasks

@@ -10,8 +10,8 @@ from sqlalchemy import Connection, bindparam, delete, func, select, update
 from edgematch import Analysis, Progress
 from edgematch_service.store import boards, searches
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts
-from edgematch_service.store.dialects import insert_or_lock
 from edgematch_service.store.encoding import RULE_COLUMNS, JobInput, rule_columns
+from edgematch_service.store.inserts import insert_or_lock
 from edgematch_service.store.tables import puzzles, solutions
 
 

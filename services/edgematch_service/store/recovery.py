@@ -5,8 +5,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select, update
 
 from edgematch_service.store import searches, slices
-from edgematch_service.store.dialects import CLOCK, try_lock_batch
+from edgematch_service.store.dialects import CLOCK
 from edgematch_service.store.endings import blame, finish, queue_again
+from edgematch_service.store.locks import try_lock_batch
 from edgematch_service.store.tables import parts, tasks
 from edgematch_service.store.tasks import FREE, Task, locked_if_silent
 

@@ -12,8 +12,9 @@ from edgematch import Progress
 from edgematch._engine import Effort, Part, Search, part_text, plan_of, unpacked_boards, whole
 from edgematch_service.store import boards
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts, stored_counts
-from edgematch_service.store.dialects import CLOCK, insert_rows
+from edgematch_service.store.dialects import CLOCK
 from edgematch_service.store.encoding import JobInput, decode_progress
+from edgematch_service.store.inserts import insert_rows
 from edgematch_service.store.tables import jobs, parts, puzzles, searches, tasks
 from edgematch_service.store.tasks import Task
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, case, func, select, update
 
-from edgematch_service.store.dialects import insert_or_skip
+from edgematch_service.store.inserts import insert_or_skip
 from edgematch_service.store.spans import Queue
 from edgematch_service.store.tables import batches, shares
 

@@ -14,9 +14,9 @@ from edgematch_service.store import batches, callbacks
 from edgematch_service.store.batches import Batch
 from edgematch_service.store.budgets import TEAM_ROOM
 from edgematch_service.store.charset import refuse_unstorable
-from edgematch_service.store.dialects import insert_or_skip
 from edgematch_service.store.encoding import hash_puzzles, inputs_of, rule_columns
 from edgematch_service.store.endings import ENDED_JOBS
+from edgematch_service.store.inserts import insert_or_skip
 from edgematch_service.store.spans import plan_tasks
 from edgematch_service.store.tables import NO_TEAM
 from edgematch_service.store.tables import batches as batch_rows

@@ -12,7 +12,7 @@ from functools import cached_property
 from sqlalchemy import ColumnElement, Connection, Update, bindparam, false, literal_column, select, update
 
 from edgematch_service.store.budgets import ROOM
-from edgematch_service.store.dialects import CLOCK, insert_rows
+from edgematch_service.store.dialects import CLOCK
 from edgematch_service.store.encoding import (
     JobInput,
     decode_ids,
@@ -20,6 +20,7 @@ from edgematch_service.store.encoding import (
     encode_ids,
     encode_inputs,
 )
+from edgematch_service.store.inserts import insert_rows
 from edgematch_service.store.spans import Span, TaskQueue
 from edgematch_service.store.tables import NO_TEAM, batches, tasks
 

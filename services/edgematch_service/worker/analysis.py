@@ -8,7 +8,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from edgematch import Analysis
-from edgematch._engine import Step, analyse_listing
+from edgematch._engine import Analysed, analyse_listing
 from edgematch_service.store.encoding import JobInput
 from edgematch_service.store.findings import Answer
 from edgematch_service.store.searches import FIRST_TRY_SECONDS
@@ -55,12 +55,12 @@ def take_turn(task: Task, answer: Answer, lease: Lease) -> Answer | Paused:
             return Paused(rest, job.time_limit - left + spent)
 
 
-def _step(job: JobInput, answer: Answer, seconds: float, rest: str | None) -> Step:
+def _step(job: JobInput, answer: Answer, seconds: float, rest: str | None) -> Analysed:
     counts = answer.counts
     # Counting layouts is more work than the search, so if that ran out of time, so would this.
     with_difficulty = counts is not None and counts.distinct_count > 0 and counts.stopped_by != "time_limit"
     return analyse_listing(job.rules, job.listing, seconds, with_difficulty, rest)
 
 
-def _with_analysis(answer: Answer, step: Step) -> Answer:
+def _with_analysis(answer: Answer, step: Analysed) -> Answer:
     return answer._replace(analysis=Analysis(step.fingerprint, step.difficulty))

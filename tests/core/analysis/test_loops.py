@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edgematch._analysis import loops, plain
+from edgematch._analysis import loops, reference
 from edgematch._analysis.shape import shape_of
 from edgematch._analysis.ties import put_first
 from edgematch._model.puzzle import pack
@@ -26,16 +26,16 @@ def assert_loops_agree(problem, nodes):
     shape, path = shape_of(rules, listing), []
     for start in shape.ranks, put_first(shape.ranks, 0):
         ranks = loops.refined(shape, start)
-        assert ranks == plain.refined(shape, start)
-        assert loops.form_of(shape, ranks) == plain.form_of(shape, ranks)
+        assert ranks == reference.refined(shape, start)
+        assert loops.form_of(shape, ranks) == reference.form_of(shape, ranks)
     for _ in range(3):
         counted = loops.count_layouts(rules, shape, path, nodes)
-        assert counted == plain.count_layouts(rules, shape, path, nodes)
+        assert counted == reference.count_layouts(rules, shape, path, nodes)
         path = counted[2]
 
 
 def test_the_loops_are_compiled():
-    assert loops.refined is not plain.refined
+    assert loops.refined is not reference.refined
 
 
 @settings(max_examples=60)

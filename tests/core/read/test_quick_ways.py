@@ -10,7 +10,7 @@ import pytest
 import edgematch
 from edgematch._model.errors import TooLargeError
 from edgematch._read import collector, judge, text
-from edgematch._read.json.plain import PlainProblems
+from edgematch._read.json.quick import QuickProblems
 from edgematch._read.list import reader
 from edgematch._read.reading import Limits, Options, read_input
 from tests.harness.puzzles import SAMPLE_IN, judge_problems
@@ -77,8 +77,8 @@ def outcome(data):
     ("make", "owner", "quick_way"),
     [
         (judge_text, judge._JudgeReader, "_read_run"),
-        (json_text, PlainProblems, "take"),
-        (table_text, reader, "read_plain_rows"),
+        (json_text, QuickProblems, "take"),
+        (table_text, reader, "read_quickly"),
     ],
     ids=["judge", "json", "table"],
 )

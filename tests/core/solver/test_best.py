@@ -6,7 +6,7 @@ import pytest
 
 import edgematch
 from edgematch import Fixed, InputError, Puzzle, find_best
-from edgematch._solver.best import plain, search
+from edgematch._solver.best import reference, search
 from edgematch._write.best import best_json
 from tests.harness.best import checked_faults, fewest_faults, random_problem
 from tests.harness.puzzles import SAMPLE_IN, endless, named, planted, puzzle_of
@@ -21,8 +21,8 @@ def _each_search(request, monkeypatch):
     if request.param == "compiled":
         needs_kernel()
     else:
-        monkeypatch.setattr(search, "improve", plain.improve)
-        monkeypatch.setattr(search, "QUICKLY_PROVED", plain.QUICKLY_PROVED)
+        monkeypatch.setattr(search, "improve", reference.improve)
+        monkeypatch.setattr(search, "QUICKLY_PROVED", reference.QUICKLY_PROVED)
 
 
 each_search = pytest.mark.usefixtures("_each_search")
@@ -75,7 +75,7 @@ def test_the_proof_alone_rules_out_no_board_that_exists(goal):
         floor, proof = standing.floor, proof_of(standing)
         faults = next(faults for faults in range(20) if proof.search(faults, 10**12))
         standing.floor = 0
-        plain.improve(standing)
+        reference.improve(standing)
         assert floor <= faults == standing.faults, problem
 
 

@@ -15,7 +15,7 @@ import edgematch
 from edgematch._model.batch import Batch
 from edgematch._model.puzzle import pack
 from edgematch._model.result import boards_of
-from edgematch._solver import driver, plain, race, search
+from edgematch._solver import driver, race, reference, search
 from edgematch._solver.part import Stage, whole
 from edgematch._solver.plan import plan_of
 from edgematch._solver.search import Search
@@ -64,7 +64,7 @@ def first(puzzle, threads):
 def looks(plan, boards):
     tiles, route = memoryview(boards).cast("H"), whole(plan.rules).route
     starts = range(0, len(tiles), len(route))
-    return sorted(min(plain.looks_by_turn(plan, route, tiles[at : at + len(route)])) for at in starts)
+    return sorted(min(reference.looks_by_turn(plan, route, tiles[at : at + len(route)])) for at in starts)
 
 
 @settings(max_examples=150)
@@ -76,7 +76,7 @@ def test_the_stages_list_each_solution_once_in_an_order_that_no_pause_changes(pr
         return
     opening, plainly = whole(plan.rules)._replace(stage=Stage.OPENING, left=opening_nodes), Search(plan)
     if nodes < 3000:
-        plainly.tree = plain.Tree(plan)
+        plainly.tree = reference.Tree(plan)
     with small_stages():
         found = searched(Search(plan), opening, rng)
         assert found == searched(plainly, opening, rng)

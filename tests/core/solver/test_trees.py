@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import edgematch
 from edgematch._model.puzzle import pack
-from edgematch._solver import plain
+from edgematch._solver import reference
 from edgematch._solver.part import MOST_PIECES_WITHOUT_STAGES, Part, Stage, opening_nodes, whole
 from edgematch._solver.plan import plan_of
 from edgematch._solver.routes import other_routes, usual_route
@@ -60,7 +60,7 @@ def assert_opens_as_a_plan_does(puzzle, wanted):
 
 def assert_trees_agree(plan, part, nodes, wanted):
     """Walks pause at the same node. Sweeps are given the stretch that the walk came through."""
-    expected = boards, solution_count, _, rest = plain.Tree(plan).walk(part, nodes, wanted)
+    expected = boards, solution_count, _, rest = reference.Tree(plan).walk(part, nodes, wanted)
     assert Tree(plan).walk(part, nodes, wanted) == expected
     for vectors in (True, False):
         assert Tree(plan, vectors).sweep(part, nodes, wanted)[0].startswith(boards)
@@ -74,7 +74,7 @@ def assert_trees_agree(plan, part, nodes, wanted):
 
 
 def test_the_kernel_is_compiled():
-    assert Tree is not plain.Tree
+    assert Tree is not reference.Tree
 
 
 @settings(max_examples=300)
@@ -117,11 +117,13 @@ def test_samples_are_the_same(problem, rng):
     plan = plan_of(puzzle_of(problem))
     part, population, seed = any_part(plan.rules, rng), rng.choice([1, 5, 64]), rng.getrandbits(64)
     for each in (part, *Survey(Tree(plan), part).cut(rng.randrange(1, 100))):
-        assert Tree(plan).sample(each, population, seed) == plain.Tree(plan).sample(each, population, seed)
+        assert Tree(plan).sample(each, population, seed) == reference.Tree(plan).sample(
+            each, population, seed
+        )
 
 
 @settings(max_examples=200)
-@given(EVERY_KIND, RANDOMS, st.sampled_from([Tree, Tree, plain.Tree]))
+@given(EVERY_KIND, RANDOMS, st.sampled_from([Tree, Tree, reference.Tree]))
 def test_a_search_that_is_cut_and_paused_at_random_finds_the_same_boards_in_the_same_order(
     problem, rng, kind
 ):

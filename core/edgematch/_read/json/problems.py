@@ -6,7 +6,7 @@ from edgematch._model.checks import checked_text
 from edgematch._model.errors import InputError, quoted
 from edgematch._read.collector import Collector
 from edgematch._read.json.pieces import names_sides, read_pieces
-from edgematch._read.json.plain import PlainProblems
+from edgematch._read.json.quick import QuickProblems
 from edgematch._read.json.settings import SETTING_KEYS, read_settings
 from edgematch._read.json.values import Walker
 from edgematch._read.options import CheckedOptions
@@ -17,7 +17,7 @@ _KNOWN_KEYS = frozenset(_KEYS)
 
 
 def read_json(cursor: Cursor, options: CheckedOptions, found: Collector) -> None:
-    walker = Walker(cursor, found, PlainProblems(cursor, options, found).take)
+    walker = Walker(cursor, found, QuickProblems(cursor, options, found).take)
     # Problems mostly repeat the settings of the one before, and checking them costs more than comparing.
     last_given, (rules, own) = "{}", read_settings({}, options, found)
     for line, problem in walker.values():

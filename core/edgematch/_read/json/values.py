@@ -37,12 +37,12 @@ class Whole(str):
 
 
 class Walker:
-    """`take_plain` is offered each problem first. `count` is the number of the last one, whoever read it."""
+    """`take_quickly` is offered each problem first. `count` is the number of the last, whoever read it."""
 
     def __init__(
-        self, cursor: Cursor, found: Collector, take_plain: Callable[[re.Pattern[str], int], int]
+        self, cursor: Cursor, found: Collector, take_quickly: Callable[[re.Pattern[str], int], int]
     ) -> None:
-        self.cursor, self.found, self.take_plain = cursor, found, take_plain
+        self.cursor, self.found, self.take_quickly = cursor, found, take_quickly
         self.count = 0
         self.in_pieces = False
         self.mended = ""
@@ -97,7 +97,7 @@ class Walker:
             is_first = False
 
     def _took_plain(self, separator: re.Pattern[str]) -> bool:
-        taken = self.take_plain(separator, self.count + 1)
+        taken = self.take_quickly(separator, self.count + 1)
         self.count += taken
         return taken > 0
 

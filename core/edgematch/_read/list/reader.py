@@ -20,7 +20,7 @@ from edgematch._read.list.layout import Layout, fills, find_layout, whole_row
 from edgematch._read.list.lookalikes import check_lookalikes, is_a_header_of_numbers
 from edgematch._read.list.marks import ColourLikeComments, without_pin
 from edgematch._read.list.masks import Row, is_bracketed, unmasked
-from edgematch._read.list.plain import read_plain_rows
+from edgematch._read.list.quick import read_quickly
 from edgematch._read.list.rows import Rows
 from edgematch._read.list.sides import by_their_keys
 from edgematch._read.list.size import header_advice, stated_count, with_stated_size, without_size_line
@@ -64,7 +64,7 @@ def _read_rows(source: Rows, options: CheckedOptions, found: Collector) -> None:
     refuse_telling_columns(layout, options, found)
     refuse_counts_in_comments(source.remarks, found)
     drafts, rest = Drafts(found), chain(layout.pieces, map(whole_row, comments.removed(rows)))
-    source.take_plain = partial(read_plain_rows, layout, drafts, found)
+    source.take_quickly = partial(read_quickly, layout, drafts, found)
     if layout.columns.puzzle is None and holds_several(layout, options):
         _read_blocks(rest, layout, (options.rows or 1) * (options.cols or 1), drafts, found)
     for row in rest:

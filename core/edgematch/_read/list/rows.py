@@ -77,7 +77,7 @@ class Rows:
         self.remarks: list[Row] = []
         self.couples_line: int | None = None  # where four brackets in a row have held two fields each
         # Offered each paragraph outside brackets, with its first line. Says whether it read it.
-        self.take_plain: Callable[[int, str], bool] = lambda line, paragraph: False
+        self.take_quickly: Callable[[int, str], bool] = lambda line, paragraph: False
         self._cursor, self._found = cursor, found
         self._padding = 0
         self._open: list[int] = []  # for each open bracket, how many rows have ended directly inside it
@@ -113,7 +113,7 @@ class Rows:
         for first, paragraph in self._cursor.paragraphs():
             if not paragraph.isascii() or "\x1a" in paragraph:
                 paragraph = paragraph.translate(_PLAIN)
-            if not self._open and self.take_plain(first, paragraph):
+            if not self._open and self.take_quickly(first, paragraph):
                 continue
             wants_remarks = len(self.remarks) < _MAX_REMARKS and ("#" in paragraph or "/" in paragraph)
             if not wants_remarks and _NOTHING_BUT_COMMENTS.fullmatch(paragraph):

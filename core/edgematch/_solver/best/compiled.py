@@ -19,7 +19,7 @@ def improve(standing: Standing) -> None:
     tables = standing.tables
     cells = len(tables.allowed)
     sweeper = Sweeper(standing)
-    provable = cells <= _MAX_SPOTS and (tables.goal == "pieces" or len(tables.seams) <= _MAX_SPOTS)
+    provable = cells <= _MAX_SPOTS and (tables.goal == "pieces" or len(tables.geometry.seams) <= _MAX_SPOTS)
     proof = Proof(tables, standing.is_late) if provable else None
     # The smaller the board, the sooner the beam has done what it can, and the likelier the proof is to end.
     proof_work_per_width = _MAX_SPOTS**4 // cells**3

@@ -32,7 +32,7 @@ cdef class Filling(PartlyFilled):
             self.all_cells |= <uint64_t>1 << <int>cell
             self.load(self.allowed[cell], tiles)
             self.allowed_count[cell] = tiles.bit_count()
-            self.beside[cell] = [NONE if other is None else other for other in tables.beside[cell]]
+            self.beside[cell] = [NONE if other is None else other for other in tables.geometry.beside[cell]]
         self.chance_to_fit = 1.0 / max(2, self.label_count - MISSING)
 
     @cython.final

@@ -44,14 +44,14 @@ cdef class Proof(Filling):
             spots = [{cell} for cell in range(self.cell_count)]
             self.fixed_spots = sum([1 << cell for cell in tables.fixed])
         else:
-            spots = [{seam.cell, seam.other} for seam in tables.seams]
+            spots = [{seam.cell, seam.other} for seam in tables.geometry.seams]
         self.all_spots = sum([1 << spot for spot, _ in enumerate(spots)])
-        for number, (cell, side, other) in enumerate(tables.seams[:MAX_CELLS]):
-            self.seam_at[cell][side] = self.seam_at[other][side ^ 2] = number
-        self.turn_count = len(tables.turned_cells)
-        for turn, cells in enumerate(tables.turned_cells):
+        for number, (cell, side, other, facing) in enumerate(tables.geometry.seams[:MAX_CELLS]):
+            self.seam_at[cell][side] = self.seam_at[other][facing] = number
+        self.turn_count = len(tables.symmetries)
+        for turn, move in enumerate(tables.symmetries):
             for number, spot in enumerate(spots):
-                self.spot_after_turn[turn][number] = spots.index({cells[cell] for cell in spot})
+                self.spot_after_turn[turn][number] = spots.index({move.source[cell] for cell in spot})
 
     def search(self, int faults, long long work):
         """A board with `faults`, given that none has fewer. False if there is none; None if it was stopped.

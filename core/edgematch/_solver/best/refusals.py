@@ -7,7 +7,8 @@ from operator import or_
 from edgematch._model.errors import InputError, quoted
 from edgematch._model.puzzle import Puzzle
 from edgematch._solver.best.reserves import Reserve
-from edgematch._solver.best.tables import Tables, members
+from edgematch._solver.best.tables import Tables
+from edgematch._solver.plan import tiles_in
 
 _NAMED_CELLS = 4
 
@@ -47,7 +48,7 @@ def fixed_alone(puzzle: Puzzle, tables: Tables, interrupted: Callable[[], bool])
                 raise InputError(f"time ran out before {pieces} were turned to fit: give their turns")
             raise InputError(f"{pieces} do not fit each other; the goal 'edges' allows that")
         for cell, tiles in turns.items():
-            board[cell] = next(members(tiles))
+            board[cell] = next(tiles_in(tiles))
     return board
 
 
@@ -55,7 +56,9 @@ def _touching(tables: Tables, first: int) -> list[int]:
     """The fixed cells that are joined to `first` through fixed cells."""
     group = [first]
     for cell in group:
-        group += [other for other in tables.beside[cell] if other in tables.fixed and other not in group]
+        group += [
+            other for other in tables.geometry.beside[cell] if other in tables.fixed and other not in group
+        ]
     return group
 
 
@@ -66,9 +69,9 @@ def _fitting_turns(
     pending = set(changed)
     while pending:
         cell = pending.pop()
-        for side, other in enumerate(tables.beside[cell]):
+        for side, other in enumerate(tables.geometry.beside[cell]):
             if other in choices:
-                fitting = reduce(or_, (tables.fitting(side ^ 2, tile) for tile in members(choices[cell])))
+                fitting = reduce(or_, (tables.fitting(side ^ 2, tile) for tile in tiles_in(choices[cell])))
                 if not choices[other] & fitting:
                     return None
                 if choices[other] & ~fitting:
@@ -77,7 +80,7 @@ def _fitting_turns(
     undecided = next((cell for cell, tiles in choices.items() if tiles.bit_count() > 1), None)
     if undecided is None:
         return choices
-    for tile in members(choices[undecided]):
+    for tile in tiles_in(choices[undecided]):
         found = _fitting_turns(tables, choices | {undecided: 1 << tile}, [undecided], interrupted)
         if found or interrupted():
             return found

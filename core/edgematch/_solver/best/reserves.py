@@ -7,7 +7,8 @@ from as it has cells. Corners and sides make at most eight sorts of cell, so the
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from edgematch._solver.best.tables import Tables, members, tiles_of
+from edgematch._solver.best.tables import Tables
+from edgematch._solver.plan import tiles_in, tiles_of
 
 
 class Reserve(NamedTuple):
@@ -24,7 +25,7 @@ class Reserve(NamedTuple):
 def reserves_of(tables: Tables) -> list[Reserve]:
     """The reserves that other cells could use up or that are short already, smallest first."""
     loose = {cell: tiles for cell, tiles in enumerate(tables.allowed) if cell not in tables.fixed}
-    whole = {tiles: sum({tiles_of(tile // 4) for tile in members(tiles)}) for tiles in set(loose.values())}
+    whole = {tiles: sum({tiles_of(tile // 4) for tile in tiles_in(tiles)}) for tiles in set(loose.values())}
     unions: set[int] = set()
     for pieces in set(whole.values()):
         unions |= {pieces} | {pieces | other for other in unions}

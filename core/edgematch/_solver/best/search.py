@@ -5,18 +5,19 @@ from time import monotonic
 
 from edgematch._model.best import EMPTY, Best, Goal
 from edgematch._model.board import upright
-from edgematch._model.puzzle import Puzzle, turned
+from edgematch._model.puzzle import Puzzle, pack, turned
 from edgematch._model.result import Placement
-from edgematch._solver.best import plain, refusals
+from edgematch._solver.best import reference, refusals
 from edgematch._solver.best.reserves import reserves_of, without_reserved
 from edgematch._solver.best.standing import Standing, counted_floor
-from edgematch._solver.best.tables import members, tables_of
+from edgematch._solver.best.tables import tables_of
+from edgematch._solver.plan import tiles_in
 from edgematch._solver.solve import first_board
 
 try:
     from edgematch._solver.best.compiled import QUICKLY_PROVED, improve
 except ImportError:
-    from edgematch._solver.best.plain import QUICKLY_PROVED, improve
+    from edgematch._solver.best.reference import QUICKLY_PROVED, improve
 
 # Nothing finds a perfect board sooner than the ordinary solver, so it goes first, for this share of the time.
 _SOLVER_SHARE = 0.1
@@ -42,10 +43,12 @@ def start(puzzle: Puzzle, goal: Goal, deadline: float) -> Standing:
         reserves = []  # since the rim may stay empty
     else:
         refusals.check_rim_can_be_filled(puzzle, reserves)
-        fixed = {cell: next(members(tables.allowed[cell])) for cell in tables.fixed}
+        fixed = {cell: next(tiles_in(tables.allowed[cell])) for cell in tables.fixed}
         tables = replace(tables, allowed=without_reserved(tables.allowed, reserves))
         reserves = [reserve for reserve in reserves if reserve.spare]
-    board = plain.greedy(tables, reserves, [fixed.get(cell, EMPTY) for cell in range(len(tables.allowed))])
+    board = reference.greedy(
+        tables, reserves, [fixed.get(cell, EMPTY) for cell in range(len(tables.allowed))]
+    )
     return Standing(tables, reserves, deadline, board, len(tables.faults(board)), floor)
 
 
@@ -61,19 +64,19 @@ def _try_to_solve(puzzle: Puzzle, standing: Standing) -> None:
 
 
 def _best_of(puzzle: Puzzle, standing: Standing) -> Best:
-    tables, board = standing.tables, upright(puzzle, standing.board)
+    tables, board = standing.tables, upright(pack(puzzle)[0], standing.board)
     placements: list[Placement | None] = [None] * len(board)
     for cell, tile in enumerate(board):
         if tile >= 0:
             piece = puzzle.pieces[tile // 4]
             placements[cell] = Placement(piece.id, tile % 4, turned(piece.edges, tile % 4))
-    closed = sum(board[seam.cell] >= 0 and board[seam.other] >= 0 for seam in tables.seams)
+    closed = sum(board[seam.cell] >= 0 and board[seam.other] >= 0 for seam in tables.geometry.seams)
     return Best(
         puzzle=puzzle,
         goal=tables.goal,
         placed=len(board) - placements.count(None),
         matched=closed - standing.faults if tables.goal == "edges" else closed,
-        seams=len(tables.seams),
+        seams=len(tables.geometry.seams),
         complete=standing.complete,
-        grid=tuple(tuple(placements[at : at + puzzle.cols]) for at in range(0, len(board), puzzle.cols)),
+        grid=tuple(map(tuple, tables.geometry.grid(placements))),
     )

@@ -40,7 +40,7 @@ def counted_floor(tables: Tables, reserves: list[Reserve]) -> int:
     """The faults that a mere count of the labels and of the rim's pieces shows to be certain."""
     stock = Counter(label for edges in tables.labels[::4] for label in edges)
     if tables.goal == "edges":
-        rim = Counter(tables.rim[side] for each in tables.beside for side in range(4) if each[side] is None)
+        rim = Counter(tables.rim[side] for sides in tables.geometry.rim for side in sides)
         del rim[WILD]
         stock -= rim + Counter({WILD: (rim - stock).total()})
     wild = stock.pop(WILD, 0)
@@ -48,7 +48,7 @@ def counted_floor(tables: Tables, reserves: list[Reserve]) -> int:
         count - count % 2 if tables.partner[label] == label else min(count, stock[tables.partner[label]])
         for label, count in stock.items()
     )
-    misfits = max(0, len(tables.seams) - joinable_sides // 2 - wild)
+    misfits = max(0, len(tables.geometry.seams) - joinable_sides // 2 - wild)
     if tables.goal == "edges":
         return misfits
     # An empty cell does away with four seams at most.

@@ -56,7 +56,7 @@ def steps_of(tables: Tables, reserves: list[Reserve], board: Board, cells: Seque
         step = Step(
             allowed=tables.allowed[cell],
             may_be_empty=tables.goal == "pieces" and cell not in tables.fixed,
-            wants=[want(side, other) for side, other in enumerate(tables.beside[cell])],
+            wants=[want(side, other) for side, other in enumerate(tables.geometry.beside[cell])],
             slots=[col, tables.cols + row] * 2,
             reserves=[(each.pieces, len(each.cells & later)) for each in reserves if cell not in each.cells],
         )

@@ -29,7 +29,7 @@ class Sweeper:
     def afresh(self, width: int) -> Board:
         tables = self.standing.tables
         cells = sweep_order(tables, range(tables.rows), range(tables.cols), self.rng)
-        return self._sweep(self.standing.board, cells, width, len(tables.seams) + len(cells))
+        return self._sweep(self.standing.board, cells, width, len(tables.geometry.seams) + len(cells))
 
     def mended(self, board: Board, width: int) -> Board:
         """Lays a rectangle around one fault again. A board that is just as good is taken too."""

@@ -1,26 +1,19 @@
 """A puzzle and a goal as the small integers that every search for a best board works on."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from edgematch._model.best import Goal
-from edgematch._model.board import Board, board_turns, cells_before_turn
-from edgematch._model.puzzle import BOTTOM, LEFT, RIGHT, TOP, Edges, Puzzle, turned
+from edgematch._model.board import Board
+from edgematch._model.geometry import Geometry, Move
+from edgematch._model.kinds import Kinds
+from edgematch._model.puzzle import BOTTOM, LEFT, RIGHT, TOP, Puzzle, pack
 from edgematch._model.rules import partners
+from edgematch._solver.plan import allowed_by_fixed, set_of
 
 # Three labels that every puzzle has. As a want, WILD takes any tile. All labels that have no partner in
 # the puzzle are LONELY, and what they want is MISSING, which no tile shows.
 WILD, LONELY, MISSING = range(3)
-
-
-class Seam(NamedTuple):
-    """`other` is the cell to the right of `cell` or below it, as `side` says."""
-
-    cell: int
-    side: int
-    other: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +21,8 @@ class Tables:
     goal: Goal
     rows: int
     cols: int
-    seams: list[Seam]
-    beside: list[list[int | None]]
-    """For each cell and side, the cell there, or None on the rim."""
+    geometry: Geometry
+    symmetries: list[Move]
     labels: list[list[int]]
     """For each tile and side."""
     partner: list[int]
@@ -45,8 +37,6 @@ class Tables:
     """The cells of the fixed pieces."""
     twin_before: list[int]
     """For each piece, the last one before it that looks the same, or -1. Twins are laid in order."""
-    turned_cells: list[tuple[int, ...]]
-    """For each turn of the whole board that the rules allow, where each cell's piece comes from."""
 
     def want(self, side: int, neighbour: int) -> int:
         """What the tile `neighbour`, which lies on that side of a cell, wants of the cell."""
@@ -61,63 +51,38 @@ class Tables:
             return [(cell,) for cell, tile in enumerate(board) if tile < 0]
         return [
             (cell, other)
-            for cell, side, other in self.seams
+            for cell, side, other, _ in self.geometry.seams
             if not self.fitting(side, board[other]) >> board[cell] & 1
         ]
 
 
-def members(tiles: int) -> Iterator[int]:
-    while tiles:
-        yield (tiles & -tiles).bit_length() - 1
-        tiles &= tiles - 1
-
-
-def tiles_of(piece: int) -> int:
-    return 0b1111 << 4 * piece
-
-
 def tables_of(puzzle: Puzzle, goal: Goal) -> Tables:
-    beside = [_beside(puzzle.rows, puzzle.cols, cell) for cell in range(len(puzzle.pieces))]
-    seams = [
-        Seam(cell, side, other)
-        for cell, others in enumerate(beside)
-        for side in (RIGHT, BOTTOM)
-        if (other := others[side]) is not None
-    ]
+    rules, kinds = pack(puzzle)[0], Kinds(puzzle)
     labels, partner, rim = _numbered_labels(puzzle)
     showing = [_showing([edges[side] for edges in labels], len(partner)) for side in range(4)]
-    fixed = _fixed_tiles(puzzle)
-    loose, twin_before = _loose_tiles(puzzle)
-    allowed = [fixed.get(cell, loose) for cell in range(len(beside))]
-    for cell, others in enumerate(beside):
-        for side, other in enumerate(others):
-            if other is None:
-                allowed[cell] &= showing[side][rim[side]]
+    tiles = set_of(kinds.tiles())
+    allowed = [each & tiles for each in allowed_by_fixed(puzzle)]
+    for cell, sides in enumerate(rules.geometry.rim):
+        for side in sides:
+            allowed[cell] &= showing[side][rim[side]]
+    twin_before, latest = [], dict[int, int]()
+    for piece, kind in enumerate(kinds.kind):
+        twin_before.append(latest.get(kind, -1))
+        latest[kind] = piece
     return Tables(
         goal=goal,
-        rows=puzzle.rows,
-        cols=puzzle.cols,
-        seams=seams,
-        beside=beside,
+        rows=rules.rows,
+        cols=rules.cols,
+        geometry=rules.geometry,
+        symmetries=rules.symmetries,
         labels=labels,
         partner=partner,
         rim=rim,
         showing=showing,
         allowed=allowed,
-        fixed=frozenset(fixed),
+        fixed=frozenset(map(rules.cell_of, rules.fixed)),
         twin_before=twin_before,
-        turned_cells=[cells_before_turn(puzzle.rows, puzzle.cols, turns) for turns in board_turns(puzzle)],
     )
-
-
-def _beside(rows: int, cols: int, cell: int) -> list[int | None]:
-    row, col = divmod(cell, cols)
-    return [
-        cell - cols if row > 0 else None,
-        cell + 1 if col < cols - 1 else None,
-        cell + cols if row < rows - 1 else None,
-        cell - 1 if col > 0 else None,
-    ]
 
 
 def _numbered_labels(puzzle: Puzzle) -> tuple[list[list[int]], list[int], list[int]]:
@@ -152,33 +117,3 @@ def _showing(labels: list[int], label_count: int) -> list[int]:
     for tile, label in enumerate(labels):
         showing[label] |= 1 << tile
     return [(1 << len(labels)) - 1] + [tiles | showing[WILD] for tiles in showing[1:]]
-
-
-def _looks(puzzle: Puzzle, piece: int) -> dict[Edges, int]:
-    """Each way that a piece can look, with the first tile that shows it."""
-    edges = puzzle.pieces[piece].edges
-    return {turned(edges, turns): 4 * piece + turns for turns in ((3, 2, 1, 0) if puzzle.rotate else (0,))}
-
-
-def _fixed_tiles(puzzle: Puzzle) -> dict[int, int]:
-    position = {piece.id: at for at, piece in enumerate(puzzle.pieces)}
-    tiles = {}
-    for fixed in puzzle.fixed:
-        piece = position[fixed.piece]
-        choices = _looks(puzzle, piece).values() if fixed.turns is None else [4 * piece + fixed.turns]
-        tiles[(fixed.row - 1) * puzzle.cols + fixed.col - 1] = sum(1 << tile for tile in choices)
-    return tiles
-
-
-def _loose_tiles(puzzle: Puzzle) -> tuple[int, list[int]]:
-    """The tiles of the pieces that are not fixed, and `twin_before`."""
-    fixed = {each.piece for each in puzzle.fixed}
-    tiles, twin_before = 0, [-1] * len(puzzle.pieces)
-    latest: dict[Edges, int] = {}
-    for at, piece in enumerate(puzzle.pieces):
-        if piece.id not in fixed:
-            looks = _looks(puzzle, at)
-            tiles |= sum(1 << tile for tile in looks.values())
-            twin_before[at] = latest.get(min(looks), -1)
-            latest[min(looks)] = at
-    return tiles, twin_before

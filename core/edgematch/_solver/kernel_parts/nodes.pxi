@@ -1,4 +1,4 @@
-# Nodes as values, one at a time, as `plain._Course` has them. This is the slow and general way down the tree:
+# Nodes as values, one at a time, as `reference._Course` has them. This is the slow and general way down the tree:
 # it alone knows a part's bounds and the first cell, and it hands what lies between the bounds to faster ways.
 
 cdef struct Node:

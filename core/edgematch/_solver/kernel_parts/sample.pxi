@@ -1,4 +1,4 @@
-# An even sample of each level, as `plain.Tree.sample` takes it.
+# An even sample of each level, as `reference.Tree.sample` takes it.
 
 cdef struct Sample:
     int count

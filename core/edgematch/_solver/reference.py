@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from edgematch._model.board import Board, board_turns, cells_before_turn, cells_beside, turn_board
+from edgematch._model.board import Board, moved
 from edgematch._solver.part import Part, Path, Walked, after
 from edgematch._solver.plan import Plan, set_of, tiles_in
 from edgematch._solver.tallies import ROW, Beyond
@@ -69,7 +69,7 @@ class Tree:
 
 
 def looks_by_turn(plan: Plan, route: bytes, board: Board) -> list[list[int]]:
-    boards = (turn_board(plan.rules, board, turns) for turns in board_turns(plan.rules))
+    boards = (moved(board, move) for move in plan.rules.symmetries)
     return [[plan.look[each[cell]] for cell in route] for each in boards]
 
 
@@ -81,23 +81,18 @@ class _Course:
         self.tallies = plan.tallies if part.tallied else None
         self.root = _Node((), plan.unused, self.tallies.counters if self.tallies else ())
         self.kind = [look // 4 for look in plan.look[::4]]
-        rules = plan.rules
         # Where the first piece comes to lie when the whole board is turned.
-        self.images = {
-            cells_before_turn(rules.rows, rules.cols, turns)[self.route[0]]
-            for turns in board_turns(rules)[1:]
-        }
+        self.images = {move.source[self.route[0]] for move in plan.rules.symmetries[1:]}
         self.beyond: list[list[Beyond]] = []
         self.neighbours: list[list[tuple[int, int]]] = []
         self.limits = [self.tallies.limits if self.tallies else (0, 0)]
         for depth, cell in enumerate(self.route):
-            depths = [None if each is None else self.route.index(each) for each in cells_beside(rules, cell)]
+            edges = plan.rules.geometry.across[cell]
+            filled = [edge for edge in edges if edge and edge.cell in self.route[:depth]]
             self.beyond.append(
-                [Beyond.RIM if at is None else Beyond.FILLED if at < depth else Beyond.EMPTY for at in depths]
+                [Beyond.FILLED if edge in filled else Beyond.EMPTY if edge else Beyond.RIM for edge in edges]
             )
-            self.neighbours.append(
-                [(at, side ^ 2) for side, at in enumerate(depths) if at is not None and at < depth]
-            )
+            self.neighbours.append([(self.route.index(other), side) for other, side in filled])
             if self.tallies:
                 (one, two), (first, second) = self.limits[-1], self.tallies.gains[cell]
                 self.limits.append((one + first, two + second))
@@ -151,7 +146,7 @@ class _Course:
         if path:
             return kind >= self.kind[path[0] // 4]
         if self.route[0] in self.images:
-            return tile % 4 < board_turns(self.plan.rules).step
+            return tile % 4 < 4 // len(self.plan.rules.symmetries)
         # The first cell and its images take a piece each, of this kind or a later one.
         pieces = {each // 4 for each in tiles_in(self.plan.allowed[self.route[0]])}
         return sum(self.kind[piece] >= kind for piece in pieces) > len(self.images)

@@ -6,7 +6,8 @@ from edgematch._model.best import EMPTY
 from edgematch._model.board import Board
 from edgematch._solver.best.reserves import Reserve, not_needed
 from edgematch._solver.best.standing import Standing
-from edgematch._solver.best.tables import Tables, members, tiles_of
+from edgematch._solver.best.tables import Tables
+from edgematch._solver.plan import tiles_in, tiles_of
 
 # On however few cells, the ordinary solver is the quicker way to a solution.
 QUICKLY_PROVED = 0
@@ -59,14 +60,14 @@ def improve(standing: Standing) -> None:
 def _choices(tables: Tables, board: Board, cell: int, tiles: int) -> Iterator[tuple[int, int]]:
     """What the cell may hold, after the faults that it would add, fewest first."""
     by_misfits = [tiles]
-    for side, other in enumerate(tables.beside[cell]):
+    for side, other in enumerate(tables.geometry.beside[cell]):
         if other is not None and board[other] != EMPTY:
             fitting = tables.fitting(side, board[other])
             pairs = zip([*by_misfits, 0], [0, *by_misfits], strict=True)
             by_misfits = [same & fitting | fewer & ~fitting for same, fewer in pairs]
     if tables.goal == "edges":
-        yield from ((misfits, tile) for misfits, each in enumerate(by_misfits) for tile in members(each))
+        yield from ((misfits, tile) for misfits, each in enumerate(by_misfits) for tile in tiles_in(each))
     else:
-        yield from ((0, tile) for tile in members(by_misfits[0]))
+        yield from ((0, tile) for tile in tiles_in(by_misfits[0]))
         if cell not in tables.fixed:
             yield 1, EMPTY

@@ -9,8 +9,6 @@ from collections.abc import Iterator
 
 from edgematch._analysis.shape import BORDER, RIGID, WILD, Ranks, Shape
 from edgematch._analysis.ties import has_ties, untied
-from edgematch._model.board import cells_beside
-from edgematch._model.puzzle import BOTTOM, LEFT, RIGHT, TOP
 from edgematch._model.rules import Rules
 from edgematch._solver.plan import set_of, tiles_in
 
@@ -18,17 +16,17 @@ _WORD = 2**64 - 1
 
 
 def refined(shape: Shape, ranks: Ranks, /) -> Ranks:
-    """Tells labels apart by the ranks of their partners and of what shares a piece with them, while it can.
+    """Colour refinement: splits ties by the ranks of a label's partner and of the labels on its pieces.
 
-    That company is summed up in a hash. Two hashes that collide only leave a tie for the search to break.
+    Those ranks are summed up in a hash. Two hashes that collide only leave a tie for the search to break.
     """
     while has_ties(ranks):
-        company = [_mixed(ranks[other]) for other in shape.partner]
+        hashes = [_mixed(ranks[other]) for other in shape.partner]
         for piece, mark in enumerate(shape.marks):
             for side, word in enumerate(_words(shape, ranks, piece)):
                 place = 4 * mark + (side if mark & RIGID else 0)
-                company[shape.edges[4 * piece + side]] += _mixed(word ^ _mixed(place + 1))
-        before, ranks = ranks, untied(ranks, [each & _WORD for each in company])
+                hashes[shape.edges[4 * piece + side]] += _mixed(word ^ _mixed(place + 1))
+        before, ranks = ranks, untied(ranks, [each & _WORD for each in hashes])
         if ranks == before:
             break
     return ranks
@@ -77,7 +75,7 @@ class _Table:
     """Where the pieces are laid. The first piece of each kind stands for all, in its turns that differ."""
 
     def __init__(self, rules: Rules, shape: Shape) -> None:
-        self.cols = rules.cols
+        self.across = [*rules.geometry.across, ()]
         self.path: list[int] = []
         self.stock: Counter[int] = Counter()
         self.edges: dict[int, list[int]] = {}
@@ -92,16 +90,15 @@ class _Table:
                 self.turns_alike[kind] = looks.count(own)
                 self.edges.update(enumerate(looks[: len(looks) // looks.count(own)], 4 * piece))
         self.allowed = self._allowed(rules, shape)
-        self.beside, self.below = self._fitting(shape, LEFT), self._fitting(shape, TOP)
+        self.fitting = [self._fitting(shape, side) for side in range(4)]
 
     def weights_below(self, weight: int, unused: int, counted: list[int]) -> Iterator[int]:
         """Lays each longer layout in turn, and gives how many look like it. `counted` is where to go on."""
         cell = len(self.path)
         tiles = unused & self.allowed[cell] & -1 << (counted[0] if counted else 0)
-        if cell % self.cols:
-            tiles &= self.beside[self.edges[self.path[-1]][RIGHT]]
-        if cell >= self.cols:
-            tiles &= self.below[self.edges[self.path[-self.cols]][BOTTOM]]
+        for side, edge in enumerate(self.across[cell]):
+            if edge and edge.cell < cell:
+                tiles &= self.fitting[side][self.edges[self.path[edge.cell]][edge.side]]
         for tile in tiles_in(tiles):
             kind = tile // 4
             ways = weight * self.stock[kind] * self.turns_alike[kind]
@@ -124,9 +121,9 @@ class _Table:
         free = set_of(tile for tile in self.edges if shape.marks[tile // 4] <= RIGID)
         fixed = {mark // 2 - 1: 15 << 4 * piece for piece, mark in enumerate(shape.marks) if mark > RIGID}
         allowed = [fixed.get(cell, free) for cell in range(len(shape.marks))]
-        for cell in range(len(allowed) if rules.border is not None else 0):
-            for side, other in enumerate(cells_beside(rules, cell)):
-                allowed[cell] &= outer[side] if other is None else -1
+        for cell, rim in enumerate(rules.geometry.rim if rules.border is not None else ()):
+            for side in rim:
+                allowed[cell] &= outer[side]
         return [*allowed, 0]
 
     def _fitting(self, shape: Shape, side: int) -> list[int]:

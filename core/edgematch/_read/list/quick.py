@@ -17,7 +17,7 @@ _PLAIN_CELLS = re.compile(r"(?:[-+]?\w++(?:[-+/. ]\w++)*+\n)++")
 _BLANK_PIECE = "\n%s\t%s\t%s\t%s\t%s"
 
 
-def read_plain_rows(layout: Layout, drafts: Drafts, found: Collector, line: int, rows: str) -> bool:
+def read_quickly(layout: Layout, drafts: Drafts, found: Collector, line: int, rows: str) -> bool:
     """Reads all of these rows, of which the first is at `line`, or none."""
     table = _table(layout, rows)
     if table is None or layout.columns.puzzle is None:

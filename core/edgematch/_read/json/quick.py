@@ -28,7 +28,7 @@ _pieces = msgspec.json.Decoder(list[tuple[_Label, _Label, _Label, _Label]]).deco
 _name = msgspec.json.Decoder(_Label).decode
 
 
-class PlainProblems:
+class QuickProblems:
     def __init__(self, cursor: Cursor, options: CheckedOptions, found: Collector) -> None:
         self._cursor, self._options, self._found = cursor, options, found
         self._labels: set[_Label] = set()
