@@ -18,6 +18,8 @@ SECTIONS = {
     "hard-first": "hard:first_solutions",
     "hard-published": "hard:published_puzzles",
     "hard-threads": "hard:two_threads",
+    "shapes-classics": "shapes:classics",
+    "shapes-small": "shapes:small_boards",
     "best": "best:best_boards",
     "photos": "photos:photographs",
     "analysis": "analysis:small_boards",
@@ -34,7 +36,12 @@ SECTIONS = {
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     add = parser.add_argument
-    add("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; hard is all four of its kind")
+    add(
+        "sections",
+        nargs="*",
+        metavar="SECTION",
+        help=f"{', '.join(SECTIONS)}; a first word names all of its kind",
+    )
     add("--against", metavar="COMMIT", help="install this commit beside the checkout, and compare with it")
     add("--chart", type=Path, help="draw the times for one 3×3 problem in this SVG file")
     add("--photos", type=Path, help="a folder of labelled photographs; without it, drawn ones")

@@ -4,7 +4,8 @@ from edgematch._analysis.analyse import analyse
 from edgematch._model.analysis import Analysis
 from edgematch._model.best import Best
 from edgematch._model.errors import Fault, InputError
-from edgematch._model.puzzle import Piece, Problem, Puzzle
+from edgematch._model.listing import Piece
+from edgematch._model.puzzle import Problem, Puzzle
 from edgematch._model.reading import Reading
 from edgematch._model.result import Placement, Progress, Result, Solution
 from edgematch._model.rules import Fixed

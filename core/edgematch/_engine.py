@@ -11,14 +11,13 @@ from edgematch._model.board import Board
 from edgematch._model.checks import checked_text
 from edgematch._model.errors import Choice, TooLargeError, quoted
 from edgematch._model.kinds import Kinds
-from edgematch._model.puzzle import unpack
+from edgematch._model.puzzle import pack, unpack
 from edgematch._model.result import Outcome, outcome_of, unpacked_boards, variants
 from edgematch._model.rules import Rules
 from edgematch._photo.read import NoPhotoExtraError, open_photo, read_pixels, solved_picture
 from edgematch._read.reading import Limits, Options, read_input
 from edgematch._solver.best.find import check_has_best
-from edgematch._solver.part import Part, Run, Stage, part_of, part_text, whole
-from edgematch._solver.plan import plan_of
+from edgematch._solver.part import Part, Run
 from edgematch._solver.progress import Effort
 from edgematch._solver.search import Search
 from edgematch._solver.solve import SLOW_SOLVER_WARNING, SOLVER, solve_listing
@@ -30,8 +29,9 @@ from edgematch._write.best import best_json, best_judge, best_summary, best_svg
 from edgematch._write.csv import ANALYSIS_KEYS, COUNT_KEYS, csv_lines
 from edgematch._write.json import Json, counts_json, json_list, problem_json, result_chunks, solution_json
 from edgematch._write.judge import judge_text, packed_judge_text
+from edgematch._write.outlines import outline_json
 from edgematch._write.reading import reading_json, reading_list
-from edgematch._write.stored import stored_texts
+from edgematch._write.stored import RuleColumns, stored_texts, view_layout
 from edgematch._write.svg.board import svg_text
 from edgematch._write.svg.sheet import sheet_svg
 
@@ -55,11 +55,11 @@ __all__ = [
     "Options",
     "Outcome",
     "Part",
+    "RuleColumns",
     "Rules",
     "Run",
     "Search",
     "Sieve",
-    "Stage",
     "TooLargeError",
     "analyse_listing",
     "best_json",
@@ -76,11 +76,10 @@ __all__ = [
     "limits",
     "open_photo",
     "outcome_of",
+    "outline_json",
     "overall_grade",
+    "pack",
     "packed_judge_text",
-    "part_of",
-    "part_text",
-    "plan_of",
     "problem_json",
     "quoted",
     "read_input",
@@ -97,5 +96,5 @@ __all__ = [
     "unpack",
     "unpacked_boards",
     "variants",
-    "whole",
+    "view_layout",
 ]

@@ -68,10 +68,10 @@ def assert_views_agree_with_the_api(service, batches):
         for job in done:
             listed = service.pages(f"/v1/puzzles/{job['puzzle_id']}/solutions", distinct=True, limit=1000)
             assert service.sql(
-                "SELECT solution, board_row, board_col, piece, turns FROM placements "
+                "SELECT solution, board_row, board_col, piece, turns, back FROM placements "
                 f"WHERE puzzle_id = '{job['puzzle_id']}' ORDER BY 1, 2, 3"
             ) == [
-                (number, r, c, cell["piece"], cell["turns"])
+                (number, r, c, cell["piece"], cell["turns"], cell.get("back", False))
                 for number, solution in enumerate(listed, 1)
                 for r, row in enumerate(solution["grid"], 1)
                 for c, cell in enumerate(row, 1)

@@ -1,8 +1,9 @@
 """What must hold of any store at any moment. The bulk tables have no foreign keys to hold it."""
 
-_LISTED = """coalesce((SELECT max(b.start + length(b.boards) / (2 * p.rows * p.cols)) FROM solutions b
+_CELLS = "(CASE p.rows WHEN 0 THEN 1 ELSE p.rows END * p.cols)"
+_LISTED = f"""coalesce((SELECT max(b.start + length(b.boards) / (2 * {_CELLS})) FROM solutions b
     WHERE b.puzzle_id = p.id), 0)"""
-_FIRST = "length(p.boards) / (2 * p.rows * p.cols)"
+_FIRST = f"length(p.boards) / (2 * {_CELLS})"
 _FOUND = "coalesce((SELECT distinct_count FROM searches s WHERE s.puzzle_id = p.id), p.distinct_count, 0)"
 
 _BREACHES = {
@@ -17,7 +18,7 @@ _BREACHES = {
         WHERE {_FOUND} <> CASE WHEN {_LISTED} > {_FIRST} THEN {_LISTED} ELSE {_FIRST} END""",
     "a gap between boards": f"""solutions b JOIN puzzles p ON p.id = b.puzzle_id
         WHERE b.start > {_FIRST} AND b.start <> coalesce((
-            SELECT a.start + length(a.boards) / (2 * p.rows * p.cols) FROM solutions a
+            SELECT a.start + length(a.boards) / (2 * {_CELLS}) FROM solutions a
             WHERE a.puzzle_id = b.puzzle_id AND a.start < b.start ORDER BY a.start DESC LIMIT 1), 0)""",
     "a job that goes further than its puzzle": """jobs j JOIN puzzles p ON p.id = j.puzzle_id
         WHERE j.distinct_count > coalesce(p.distinct_count, -1)""",
@@ -31,7 +32,7 @@ _BREACHES = {
         (SELECT count(*) FROM jobs WHERE batch_number = b.number)
         + (SELECT coalesce(sum(stop - start), 0) FROM tasks WHERE batch_number = b.number)""",
     "a team that miscounts its bytes": f"""(SELECT team FROM (
-            SELECT team, {_FOUND} * 2 * p.rows * p.cols AS bytes FROM puzzles p
+            SELECT team, {_FOUND} * 2 * {_CELLS} AS bytes FROM puzzles p
             UNION ALL SELECT team, -stored_bytes FROM budgets
         ) AS charges GROUP BY team HAVING sum(bytes) <> 0) AS teams""",
     "a batch that miscounts its jobs": """batches b WHERE solved + unsolvable + unknown + failed <>

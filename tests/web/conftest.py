@@ -12,7 +12,9 @@ SCREENS = {"desktop": {"width": 1024, "height": 768}, "phone": {"width": 360, "h
 @pytest.fixture(scope="module")
 def window(embedded):
     """Opening one takes longer than most tests do, so a module's tests share it."""
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    # The first is Chromium without its windows, which takes far less time over each page.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("the page's tests need Chromium, and there is none on PATH")

@@ -47,7 +47,7 @@ def test_a_fix_changes_one_label_of_the_typed_text_and_a_second_choice_replaces_
     piece, side, label = apply_fix(page, 3)
     link(page, "Solve").click()
     expected = [line.split() for line in MISTYPED.splitlines()]
-    expected[piece][side] = label
+    expected[piece + 1][side] = label
     assert [line.split() for line in page.get_by_label("Puzzle input").input_value().splitlines()] == expected
 
 
@@ -75,7 +75,7 @@ def test_text_in_which_the_piece_is_not_certain_is_left_alone(page):
 
 def test_one_tap_solves_with_another_order_of_sides(page):
     pieces = [[top, bottom, left, right] for top, right, bottom, left in named("Planes")["pieces"]]
-    solve(page, "\n".join(map(" ".join, pieces)))
+    solve(page, {"pieces": pieces})
     button(page, "Top, bottom, left, right").click()
     expect_counts(page, "4", "2")
     expect(page.get_by_role("note")).to_contain_text("TBLR")

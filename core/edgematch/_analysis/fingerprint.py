@@ -15,9 +15,9 @@ from time import monotonic
 from typing import Any
 
 from edgematch._analysis.loops import form_of, refined
-from edgematch._analysis.shape import Ranks, Shape, turned_shape
+from edgematch._analysis.shape import Ranks, Shape, moved_shape
+from edgematch._analysis.standard import standard_board
 from edgematch._analysis.ties import Cluster, Groups, clusters_of, has_ties, put_first, smallest_tie, untied
-from edgematch._model.geometry import moves_between, rectangle
 from edgematch._model.rules import Rules
 
 Notes = dict[str, Any]
@@ -30,13 +30,12 @@ class _OutOfTimeError(Exception):
 
 def fingerprint(rules: Rules, shape: Shape, notes: Notes, deadline: float) -> str | None:
     """None if the deadline passed first. It has then added to `notes`, and can go on from them."""
-    # A board that may turn is laid on its long side.
-    stands = rules.rotate and rules.rows > rules.cols
-    rows, cols = (rules.cols, rules.rows) if stands else (rules.rows, rules.cols)
-    heading = b"%d %d %d %d\n" % (rows, cols, rules.rotate, rules.border is not None)
-    shapes = [shape]
-    if rules.fixed and rules.rotate:
-        shapes = [turned_shape(shape, move) for move in moves_between(rules.geometry, rectangle(rows, cols))]
+    board, moves = standard_board(rules.geometry, rules.rotate)
+    name = f"{len(board.rows)} {board.cols}" if board.is_rectangle else board.name
+    heading = (
+        f"{name} {rules.rotate:d} {rules.border is not None:d}{' backs' * (rules.faces == 2)}\n".encode()
+    )
+    shapes = [moved_shape(shape, move) for move in moves] if rules.fixed or rules.frame else [shape]
     try:
         form = min(map(form_of, shapes, _settle_each(shapes, notes, deadline)))
     except _OutOfTimeError:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from edgematch._model.geometry import Move
 from edgematch._model.limits import MAX_PIECES
-from edgematch._model.puzzle import fields_of
+from edgematch._model.listing import ids_of, labels_of
 from edgematch._model.rules import Rules
 
 Ranks = list[int]
@@ -13,26 +13,38 @@ Ranks = list[int]
 RIGID = 1
 """The bit of a mark that keeps a piece from turning."""
 
+FRAMED = 2 * (MAX_PIECES + 1)
+"""From here on, a mark stands for a side of the frame."""
+
 # The first ranks, with room between them for every label and its partner. A border may be a half too.
 COLOUR, HALF, BORDER, BORDER_HALF, WILD = range(0, 5 * 8 * MAX_PIECES, 8 * MAX_PIECES)
 
 
 class Shape(NamedTuple):
     edges: list[int]
-    """Four labels for each piece, clockwise from the top."""
+    """The labels of each piece, as in a listing."""
     marks: list[int]
     """By piece."""
     partner: list[int]
     """By label: the label that it fits, which may be on no piece."""
     ranks: Ranks
     """What is known of the labels before any look at the pieces."""
+    sides: int = 4
+    width: int = 4
+    """The labels on a piece."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is squares with one face, and has no frame, which would come last."""
+        return self.width == 4 and max(self.marks[-1:], default=0) < FRAMED
+
+    def labels_on(self, piece: int) -> list[int]:
+        return self.edges[self.width * piece : self.width * (piece + 1)]
 
 
 def shape_of(rules: Rules, listing: str) -> Shape:
-    shown = fields_of(listing)
-    ids = shown[::5]
-    del shown[::5]
-    number = {label: at for at, label in enumerate(dict.fromkeys(shown))}
+    shown, sides = labels_of(listing), rules.geometry.sides
+    number = {label: at for at, label in enumerate(dict.fromkeys([*shown, *rules.frame]))}
     partner, ranks = list(range(len(number))), [COLOUR] * len(number)
     for one, other in rules.pairs:
         if one == other or (one not in number and other not in number):
@@ -49,25 +61,38 @@ def shape_of(rules: Rules, listing: str) -> Shape:
     if rules.wild in number:
         ranks[number[rules.wild]] = WILD
 
-    edges, marks = [number[label] for label in shown], [0 if rules.rotate else RIGID] * len(ids)
+    marks = [0 if rules.rotate else RIGID] * listing.count("\n")
+    shape = Shape([number[label] for label in shown], marks, partner, ranks, sides, sides * rules.faces)
     for fixed in rules.fixed:
-        piece = ids.index(fixed.piece)
+        piece = ids_of(listing).index(fixed.piece)
         marks[piece] |= 2 * (rules.cell_of(fixed) + 1) | (0 if fixed.turns is None else RIGID)
-        _turn_piece(edges, piece, fixed.turns or 0)
-    return Shape(edges, marks, partner, ranks)
+        if fixed.turns is not None:
+            _turn_piece(shape, piece, fixed.turns, shape.labels_on(piece)[:sides])
+    # Each side of the frame is like a piece that shows one label all round, and is fixed to its edge.
+    for (cell, side), label in zip(rules.geometry.rim_loop if rules.frame else (), rules.frame, strict=True):
+        shape.edges.extend([number[label]] * shape.width)
+        marks.append(FRAMED + 2 * (sides * cell + side))
+    return shape
 
 
-def turned_shape(shape: Shape, move: Move) -> Shape:
-    """The shape after a turn of the whole board, which only its fixed pieces notice."""
-    edges, marks = shape.edges.copy(), shape.marks.copy()
+def moved_shape(shape: Shape, move: Move) -> Shape:
+    """The shape after a move of the whole board, which only its fixed pieces and its frame notice."""
+    moved, sides = shape._replace(edges=shape.edges.copy(), marks=shape.marks.copy()), shape.sides
+    target = {source: cell for cell, source in enumerate(move.source)}
     for piece, mark in enumerate(shape.marks):
-        if mark > RIGID:
-            cell = move.source.index(mark // 2 - 1)
-            marks[piece] = 2 * (cell + 1) | mark & RIGID
-            _turn_piece(edges, piece, move.turns[cell])
-    return shape._replace(edges=edges, marks=marks)
+        if mark >= FRAMED:
+            source, side = divmod((mark - FRAMED) // 2, sides)
+            cell = target[source]
+            moved.marks[piece] = FRAMED + 2 * (sides * cell + (side + move.turns[cell]) % sides)
+        elif mark > RIGID:
+            cell = target[mark // 2 - 1]
+            moved.marks[piece] = 2 * (cell + 1) | mark & RIGID
+            _turn_piece(moved, piece, move.turns[cell], shape.labels_on(piece))
+    return moved
 
 
-def _turn_piece(edges: list[int], piece: int, turns: int) -> None:
-    own = edges[4 * piece : 4 * piece + 4]
-    edges[4 * piece : 4 * piece + 4] = own[-turns:] + own[:-turns]
+def _turn_piece(shape: Shape, piece: int, turns: int, labels: list[int]) -> None:
+    """Given only a front, it puts that on the back too: a piece whose turn is fixed shows no other."""
+    faces = (labels[at : at + shape.sides] for at in range(0, len(labels), shape.sides))
+    labels = [label for face in faces for label in face[-turns:] + face[:-turns]]
+    shape.edges[shape.width * piece : shape.width * (piece + 1)] = labels * (shape.width // len(labels))

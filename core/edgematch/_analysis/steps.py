@@ -26,17 +26,17 @@ def analyse_listing(
     # Imported on first use, so that a program that only solves starts sooner.
     from edgematch._analysis import difficulty, fingerprint, rests, shape
 
-    began, pieces = monotonic(), shape.shape_of(rules, listing)
+    began = monotonic()
     found, notes, count = rests.state_of(rest)
     count = count if with_difficulty else None
     is_counting = with_difficulty and (count is None or bool(count.path))
 
     if found is None:
         share = max(seconds / 2 if is_counting else seconds, _LEAST_SECONDS)
-        found = fingerprint.fingerprint(rules, pieces, notes, began + share)
+        found = fingerprint.fingerprint(rules, shape.shape_of(rules, listing), notes, began + share)
     if is_counting:
         deadline = max(began + seconds, monotonic() + max(seconds / 2, _LEAST_SECONDS))
-        count = difficulty.counted_on(rules, pieces, count or difficulty.Count(0, 0, []), deadline)
+        count = difficulty.counted_on(rules, listing, count or difficulty.Count(0, 0, []), deadline)
 
     is_done = found and not (count and count.path)
     rest = None if is_done else rests.rest_text(found, notes, count)

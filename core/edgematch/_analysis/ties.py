@@ -66,8 +66,7 @@ def clusters_of(shape: Shape, ranks: Ranks) -> list[Cluster]:
         if label < other and is_tied[label] and is_tied[other]:
             groups.join(label, other)
     tied_on = [
-        [label for label in shape.edges[at : at + 4] if is_tied[label]]
-        for at in range(0, len(shape.edges), 4)
+        [label for label in shape.labels_on(piece) if is_tied[label]] for piece in range(len(shape.marks))
     ]
     for own in tied_on:
         for label in own[1:]:
@@ -87,7 +86,7 @@ def clusters_of(shape: Shape, ranks: Ranks) -> list[Cluster]:
 
 
 def _cluster(shape: Shape, ranks: Ranks, tied: list[int], pieces: list[int]) -> Cluster:
-    edges = [label for piece in pieces for label in shape.edges[4 * piece : 4 * piece + 4]]
+    edges = [label for piece in pieces for label in shape.labels_on(piece)]
     labels = list(dict.fromkeys([*tied, *edges, *(shape.partner[label] for label in tied + edges)]))
     number = {label: at for at, label in enumerate(labels)}
     own = Shape(
@@ -95,5 +94,7 @@ def _cluster(shape: Shape, ranks: Ranks, tied: list[int], pieces: list[int]) -> 
         [shape.marks[piece] for piece in pieces],
         [number[shape.partner[label]] for label in labels],
         [ranks[label] for label in labels],
+        shape.sides,
+        shape.width,
     )
     return Cluster(own, tied)

@@ -8,9 +8,6 @@ from edgematch._model.result import Placement
 
 Goal = Literal["pieces", "edges"]
 
-# In place of a tile: the cell has no piece. It stays below 0 however the board is turned.
-EMPTY = -4
-
 
 @dataclass(frozen=True, slots=True)
 class Best:
@@ -27,8 +24,3 @@ class Best:
     complete: bool
     grid: tuple[tuple[Placement | None, ...], ...]
     name: str = "1"
-
-
-def board_of(best: Best) -> list[int]:
-    position = {piece.id: at for at, piece in enumerate(best.puzzle.pieces)}
-    return [4 * position[cell.piece] + cell.turns if cell else EMPTY for row in best.grid for cell in row]

@@ -43,3 +43,9 @@ def checked_list(value: object, what: str) -> Iterable[object]:
     if isinstance(value, str | bytes | Mapping | set | frozenset) or not isinstance(value, Iterable):
         raise InputError(f"{what} must be a list, not {quoted(value)}")
     return value
+
+
+def checked_flag(value: object, what: str) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{what} must be true or false, not {quoted(value)}")
+    return value

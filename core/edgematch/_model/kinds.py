@@ -1,6 +1,7 @@
-"""Pieces that look alike, and the solutions that differ only in them.
+"""Faces that look alike, and the solutions that differ only in them.
 
-kind      pieces that look the same in some turn, named by the first of them
+kind      faces that look the same in some turn, named by the first of them
+twins     pieces whose faces are of the same kinds
 look      what a tile shows, named by the first tile that shows it
 variants  the solutions that look like one board
 
@@ -9,79 +10,175 @@ for each way that a solution can look, and its variants are counted and made her
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
 from math import factorial, prod
 
 from edgematch._model.board import Board, moved
-from edgematch._model.puzzle import Puzzle, pack, turned
+from edgematch._model.errors import InputError
+from edgematch._model.geometry import Move
+from edgematch._model.listing import faces_of, turned
+from edgematch._model.rules import Rules
+from edgematch._model.stock import MOST_STATES, Stock
 
 
 class Kinds:
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle = puzzle
-        self.turns = range(4 if puzzle.rotate else 1)
-        fixed = {each.piece: each for each in puzzle.fixed}
+    def __init__(self, rules: Rules, listing: str) -> None:
+        self.rules, self.span, span = rules, rules.span, rules.span
+        self.faces = faces_of(listing, rules.geometry.sides)
+        self.turns = range(rules.geometry.sides if rules.rotate else 1)
+        fixed = {each.piece: each for each in rules.fixed}
         first: dict[object, int] = {}
         self.look: dict[int, int] = {}
-        for index, piece in enumerate(puzzle.pieces):
+        for face, (piece_id, edges) in enumerate(self.faces):
             # A fixed piece stands in for no twin, and an exact turn for no turn that looks the same.
-            pin = fixed.get(piece.id)
+            pin = fixed.get(piece_id)
             for turns in self.turns:
-                key = turned(piece.edges, turns), pin, turns if pin and pin.turns is not None else None
-                self.look[4 * index + turns] = first.setdefault(key, 4 * index + turns)
-        self.kind = [self.look[4 * index] // 4 for index in range(len(puzzle.pieces))]
-        # The ways to swap identical pieces and to turn symmetric ones in their cells.
-        self.rearrangements = prod(
-            factorial(count) * sum(self.look[4 * kind + turns] == 4 * kind for turns in self.turns) ** count
-            for kind, count in Counter(self.kind).items()
-        )
+                tile = span * face + turns
+                key = turned(edges, turns), pin, tile if pin and pin.turns is not None else None
+                self.look[tile] = first.setdefault(key, tile)
+        self.kind = [self.look[span * face] // span for face in range(len(self.faces))]
+        self.alike = [
+            [self.look[span * kind + turns] for turns in self.turns].count(span * kind) for kind in self.kind
+        ]
+        """By face: in how many turns it looks the same."""
+        self.of_piece = [self.kind[at : at + rules.faces] for at in range(0, len(self.kind), rules.faces)]
+        self._ways: dict[int, int] = {}
+
+    @cached_property
+    def rearrangements(self) -> int | None:
+        """The ways to swap twins, and to turn and flip pieces unseen. None if that depends on the board."""
+        if self.rules.faces == 1 and not self.rules.spare:
+            return self._arrangements(Counter(self.kind))
+        if self.stock.tangled or any(self.alike[own[0]] != self.alike[own[-1]] for own in self.of_piece):
+            return None
+        ways = self._ways_of(Counter(own[0] for own in self.of_piece))
+        return None if self.rules.spare and ways > 1 else ways
+
+    @cached_property
+    def stock(self) -> Stock:
+        return Stock(self.of_piece)
 
     def tiles(self) -> list[int]:
-        """Those worth trying: a symmetric piece only in the turns that look different."""
-        by_look = {(tile // 4, look): tile for tile, look in reversed(self.look.items())}
-        return sorted(by_look.values())
+        """Those worth trying: of each piece, only the ones that look different."""
+        stride = self.rules.stride
+        return sorted({(tile // stride, look): tile for tile, look in reversed(self.look.items())}.values())
 
-    def _looks(self, board: Board) -> list[int]:
-        return [self.look[tile] for tile in board]
+    def check_countable(self) -> None:
+        if self.stock.most_states() > MOST_STATES:
+            raise InputError(
+                "so many pieces share one face and differ in the other that their solutions cannot be "
+                "counted: use fewer pieces, or more labels"
+            )
+
+    def ways(self, board: Board) -> int:
+        """To lay the pieces so that the board looks like this. 0 if they cannot show all its faces."""
+        if self.rearrangements is not None:
+            return self.rearrangements
+        key = sum(map(self._codes.__getitem__, board))
+        if key not in self._ways:
+            if len(self._ways) > MOST_STATES >> 6:
+                self._ways.clear()
+            self._ways[key] = self._ways_of(Counter(self.kind[tile // self.span] for tile in board))
+        return self._ways[key]
 
     def count_variants(self, board: Board) -> int:
-        return self.rearrangements // self._symmetry(board)
+        return self.ways(board) // len(self._symmetries(board))
 
     def variant(self, board: Board, number: int) -> Board:
         """One of the solutions that look like `board`, which is itself number 0."""
         if number == 0:
             return board
-        # A board that looks the same after a turn would give each solution once for each such turn.
-        # Limiting how far one piece turns leaves one of them.
-        reach = 4 // self._symmetry(board)
+        span, symmetries = self.span, self._symmetries(board)
+        if self.rules.spare or self.rules.faces == 2:
+            each = self._arrangements(Counter(self.kind[tile // span] for tile in board)) // len(symmetries)
+            choice, number = divmod(number, each)
+            board = self.with_pieces(board, choice)
         free: defaultdict[int, list[int]] = defaultdict(list)
         for cell, tile in enumerate(board):
-            free[self.kind[tile // 4]].append(cell)
+            free[self.kind[tile // span]].append(cell)
         variant = list(board)
         # `number` has a digit for each piece, which says which free cell of its kind it takes, and how.
-        for tile in board:
-            cells = free[self.kind[tile // 4]]
-            if reach == 4:
+        for own_cell, tile in enumerate(board):
+            cells = free[self.kind[tile // span]]
+            if own_cell or len(symmetries) == 1:
                 number, at = divmod(number, len(cells))
-                places = self._places(tile, cells[at], board, reach)
+                places = self._places(tile, cells[at], board)
             else:
-                places = [place for cell in cells for place in self._places(tile, cell, board, reach)]
+                places = self._first_places(board, cells, symmetries)
             number, choice = divmod(number, len(places))
-            cell, turns = places[choice]
-            variant[cell] = tile - tile % 4 + turns
+            cell, laid = places[choice]
+            variant[cell] = laid
             cells.remove(cell)
-            reach = 4
         return variant
 
-    def _places(self, tile: int, cell: int, board: Board, reach: int) -> list[tuple[int, int]]:
-        """The turns, less than `reach` past its own, in which a tile's piece looks like the one in `cell`."""
-        look, unturned = self.look[board[cell]], tile - tile % 4
-        turns = ((tile + more) % 4 for more in self.turns[:reach])
-        return [(cell, each) for each in turns if self.look[unturned + each] == look]
+    def with_pieces(self, board: Board, number: int = 0) -> Board:
+        """A board that looks the same, from one of the choices of pieces and faces that can show it."""
+        shown = [tile // self.span for tile in board]
+        chosen = self.stock.choice(Counter(map(self.kind.__getitem__, shown)), number, set(shown))
+        others: defaultdict[int, list[int]] = defaultdict(list)
+        for face in sorted(chosen.difference(shown)):
+            others[self.kind[face]].append(face)
+        return [
+            tile
+            if face in chosen
+            else self._places(self.span * others[self.kind[face]].pop(), cell, board)[0][1]
+            for cell, (face, tile) in enumerate(zip(shown, board, strict=True))
+        ]
 
-    def _symmetry(self, board: Board) -> int:
-        """In how many of its turns the board looks as it does now: 1, 2 or 4."""
+    @cached_property
+    def _codes(self) -> dict[int, int]:
+        """By tile: summed over a board, they count each kind that has a bearing on its `ways`."""
+        counts, tangled = Counter(self.kind), self.stock.tangled
+        faces = range(len(self.kind))
+        telling = {
+            self.kind[face]
+            for face in faces
+            if counts[self.kind[face]] * self.alike[face] > 1 or face // self.rules.faces in tangled
+        }
+        code = {kind: 1 << 9 * at for at, kind in enumerate(telling)}
+        return {tile: code.get(self.kind[tile // self.span], 0) for tile in self.look}
+
+    def _ways_of(self, shown: Counter[int]) -> int:
+        return self.stock.count(shown) * self._arrangements(shown)
+
+    def _arrangements(self, shown: Counter[int]) -> int:
+        return prod(factorial(count) * self.alike[kind] ** count for kind, count in shown.items())
+
+    def _places(self, tile: int, cell: int, board: Board) -> list[tuple[int, int]]:
+        """The cell, with each turn of a tile's face, from its own on, that looks like what lies there."""
+        look, turns = self.look[board[cell]], tile % self.span
+        tiles = (tile - turns + (turns + more) % len(self.turns) for more in self.turns)
+        return [(cell, each) for each in tiles if self.look[each] == look]
+
+    def _first_places(
+        self, board: Board, cells: list[int], symmetries: Sequence[Move]
+    ) -> list[tuple[int, int]]:
+        """A board that looks the same after a move would give each solution once for each such move.
+
+        Of the places that those moves take into each other, the first piece gets the one that turns it least.
+        """
+        sides = self.rules.geometry.sides
+
+        def rank(cell: int, turns: int) -> tuple[int, int]:
+            return (turns - board[0] % self.span) % sides, cell
+
+        return [
+            (cell, tile)
+            for each in cells
+            for cell, tile in self._places(board[0], each, board)
+            if rank(cell, tile % self.span)
+            == min(rank(move.source[cell], tile % self.span - move.turns[cell]) for move in symmetries)
+        ]
+
+    def _symmetries(self, board: Board) -> Sequence[Move]:
+        """The moves after which the board looks as it does now."""
+        moves = self.rules.symmetries
         if self.rearrangements == 1:
-            return 1
-        looks = self._looks(board)
-        others = (moved(board, move) for move in pack(self.puzzle)[0].symmetries[1:])
-        return 1 + sum(self._looks(other) == looks for other in others)
+            return moves[:1]
+        looks = [self.look[tile] for tile in board]
+        first = self.kind[board[0] // self.span]
+        likely = (move for move in moves if self.kind[board[move.source[0]] // self.span] == first)
+        return [
+            move for move in likely if [self.look[tile] for tile in moved(self.rules, board, move)] == looks
+        ]

@@ -1,6 +1,8 @@
 """How large a puzzle may be, and how far a search goes unless it is told otherwise."""
 
 MAX_PIECES = 256
+MAX_TILES = 1024
+"""So there may be fewer pieces that have many sides or two faces. See `board.py`."""
 MAX_LABEL_LENGTH = 64
 MAX_NAME_LENGTH = 200
 

@@ -4,20 +4,30 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from edgematch._model.board import Board, upright
+from edgematch._model.board import EMPTY, Board, upright
 from edgematch._model.kinds import Kinds
-from edgematch._model.puzzle import Edges, Puzzle, pack, turned
+from edgematch._model.listing import Edges, faces_of, ids_of, turned
+from edgematch._model.puzzle import Puzzle, pack
 
 Outcome = Literal["solved", "unsolvable", "unknown"]
 StoppedBy = Literal["time_limit", "max_solutions", "stop"]
 
 
 class Placement(NamedTuple):
-    """A piece in its cell: its id, its clockwise quarter turns, and the labels that it then shows."""
+    """A piece in its cell: its id, by how many sides it is turned clockwise, and the labels that it shows."""
 
     piece: str
     turns: int
     edges: Edges
+
+    @property
+    def back(self) -> bool:
+        """Whether it shows its back. That is no field, so that a placement unpacks into three."""
+        return isinstance(self, BackPlacement)
+
+
+class BackPlacement(Placement):
+    __slots__ = ()
 
 
 Grid = tuple[tuple[Placement, ...], ...]
@@ -48,7 +58,7 @@ class Result:
     stopped_by: StoppedBy | None
     solution_count: int
     distinct_count: int
-    _tiles: bytes = field(repr=False)
+    _tiles: bytes | bytearray = field(repr=False)
     _progress: Callable[[], Progress] | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -78,13 +88,13 @@ def outcome_of(distinct_count: int, complete: bool) -> Outcome:
     return "unsolvable" if complete else "unknown"
 
 
-def unpacked_boards(packed: bytes, size: int) -> Iterator[Board]:
+def unpacked_boards(packed: bytes | bytearray, size: int) -> Iterator[Board]:
     tiles = memoryview(packed).cast("H")
     return (tiles[at : at + size].tolist() for at in range(0, len(tiles), size))
 
 
 def boards_of(result: Result) -> Iterator[Board]:
-    return unpacked_boards(result._tiles, result.puzzle.rows * result.puzzle.cols)
+    return unpacked_boards(result._tiles, pack(result.puzzle)[0].size)
 
 
 def variants(puzzle: Puzzle, boards: Iterable[Board], skip: int = 0) -> Iterator[tuple[int, int, Board]]:
@@ -92,15 +102,30 @@ def variants(puzzle: Puzzle, boards: Iterable[Board], skip: int = 0) -> Iterator
 
     The first board's variants start at `skip`, so a page deep in a huge count is as cheap as the first.
     """
-    kinds = Kinds(puzzle)
+    kinds = Kinds(*pack(puzzle))
     for position, board in enumerate(boards):
         for number in range(skip if position == 0 else 0, kinds.count_variants(board)):
             yield position, number, kinds.variant(board, number)
 
 
+def placements_of(puzzle: Puzzle, board: Board) -> list[Placement | None]:
+    """By cell, as the board lies. A tile below 0 is no piece."""
+    rules, listing = pack(puzzle)
+    faces, placements = faces_of(listing, rules.geometry.sides), list[Placement | None]()
+    for face, turns in (divmod(tile, rules.span) for tile in board):
+        make = BackPlacement if face % rules.faces else Placement
+        placements.append(None if face < 0 else make(faces[face].id, turns, turned(faces[face].edges, turns)))
+    return placements
+
+
+def board_of(puzzle: Puzzle, grid: Iterable[Iterable[Placement | None]]) -> list[int]:
+    rules, listing = pack(puzzle)
+    first = {piece_id: rules.stride * piece for piece, piece_id in enumerate(ids_of(listing))}
+    cells = (cell for row in grid for cell in row)
+    return [first[cell.piece] + rules.span * cell.back + cell.turns if cell else EMPTY for cell in cells]
+
+
 def solution_of(puzzle: Puzzle, board: Board) -> Solution:
-    rules, placements = pack(puzzle)[0], []
-    for tile in upright(rules, board):
-        piece = puzzle.pieces[tile // 4]
-        placements.append(Placement(piece.id, tile % 4, turned(piece.edges, tile % 4)))
+    rules, _ = pack(puzzle)
+    placements = list(filter(None, placements_of(puzzle, upright(rules, board))))
     return Solution(puzzle, tuple(map(tuple, rules.geometry.grid(placements))))

@@ -1,4 +1,4 @@
-"""The order in which an input gives the four labels of a piece.
+"""The names of sides, and the order in which an input gives the four labels of a square.
 
 order    the side of each label, as the labels come: (0, 3, 1, 2) is top, left, right, bottom
 letters  the same as users write it: "TLRB", or "NWES"
@@ -8,12 +8,22 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from edgematch._model.errors import Choice, InputError, choice, quoted
-from edgematch._model.puzzle import SIDE_NAMES
 
 T = TypeVar("T")
 Order = tuple[int, ...]
 
+TOP, RIGHT, BOTTOM, LEFT = range(4)
+SIDE_NAMES = ("top", "right", "bottom", "left")
 CLOCKWISE: Order = (0, 1, 2, 3)
+
+
+def side_name(side: int, sides: int) -> str | int:
+    """A square's sides have names, and others are numbered from 0."""
+    return SIDE_NAMES[side] if sides == len(SIDE_NAMES) else side
+
+
+def edge_name(side: int, sides: int) -> str:
+    return f"the {SIDE_NAMES[side]} edge" if sides == len(SIDE_NAMES) else f"edge {side}"
 
 
 def checked_order(letters: object) -> Order:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgematch._model.puzzle import BOTTOM, LEFT, RIGHT, TOP, Puzzle
+from edgematch._model.puzzle import Puzzle
+from edgematch._model.sides import BOTTOM, LEFT, RIGHT, TOP
 from edgematch._photo.geometry import Array
 from edgematch._photo.groups import likely_groupings
 from edgematch._photo.pairs import pairings

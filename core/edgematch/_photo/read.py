@@ -4,9 +4,10 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from edgematch._model.errors import InputError, quoted
-from edgematch._model.puzzle import SIDE_NAMES, Problem
+from edgematch._model.puzzle import Problem
 from edgematch._model.reading import Card, Edge, Reading
 from edgematch._model.result import Solution
+from edgematch._model.sides import SIDE_NAMES
 
 if TYPE_CHECKING:
     from edgematch._photo.pixels import Pixels

@@ -46,18 +46,23 @@ def _frames(puzzle: Puzzle, orders: Sequence[Order]) -> list[str]:
     lost = len(puzzle.pieces) - len(pieces)
 
     def outlines(shown: Iterable[Sequence[bool]]) -> Counter[tuple[bool, ...]]:
-        turns = range(4 if puzzle.rotate else 1)
+        turns = range(geometry.sides if puzzle.rotate else 1)
         return Counter(min((*sides[turn:], *sides[:turn]) for turn in turns) for sides in shown)
 
     def covers_rim(label: str) -> bool:
         # On a small board, one colour in thirty would do so by chance in some order of sides.
-        likely = orders if len(pieces) > 9 or _USUAL_BORDER.search(label) else orders[:1]
+        is_likely = geometry.sides == 4 and (len(pieces) > 9 or _USUAL_BORDER.search(label))
+        likely = orders if is_likely else orders[:1]
         rim = outlines([edge is None for edge in edges] for edges in geometry.across)
         showing = [[edge == label for edge in edges] for edges in pieces]
-        return any(outlines(clockwise(sides, order) for sides in showing) <= rim for order in likely)
+        return any(
+            outlines(sides if order == CLOCKWISE else clockwise(sides, order) for sides in showing) <= rim
+            for order in likely
+        )
 
-    counts = label_counts(puzzle) if len(pieces) > max(1, 4 * lost) else {}
-    enough = (label for label, count in counts.items() if 0 <= geometry.rim_length - count <= 3 * lost)
+    is_telling = len(pieces) > max(1, 4 * lost) and not puzzle.spare
+    counts = Counter(label for edges in pieces for label in edges) if is_telling else {}
+    enough = (label for label, count in counts.items() if 0 <= len(geometry.rim_edges) - count <= 3 * lost)
     return [label for label in enough if label != puzzle.wild and covers_rim(label)]
 
 
@@ -73,7 +78,7 @@ def refuse_misspelt_borders(found: Collector) -> None:
         return
     for problem in found.batch:
         puzzle, counts = problem.puzzle, label_counts(problem.puzzle)
-        border, rim = puzzle.border or "", pack(puzzle)[0].geometry.rim_length
+        border, rim = puzzle.border or "", len(pack(puzzle)[0].geometry.rim_edges)
         is_scarce = border and counts[border] + counts[puzzle.wild or ""] < rim
         for label in sorted(counts.keys() - {border, puzzle.wild}) if is_scarce else ():
             if suspects.get(label) == plain_spelling(border):

@@ -5,10 +5,13 @@ from functools import lru_cache
 
 from edgematch._model.batch import NO_OWN_OPTIONS, Batch, OwnOptions
 from edgematch._model.checks import checked_text
+from edgematch._model.choosing import PIECE_NAMES, geometry_for
 from edgematch._model.errors import InputError, TooLargeError
+from edgematch._model.kinds import Kinds
 from edgematch._model.limits import MAX_LABEL_LENGTH, MAX_NAME_LENGTH, MAX_PIECES
-from edgematch._model.puzzle import fields_of
-from edgematch._model.rules import Pair, Rules, board_size, check_rules
+from edgematch._model.listing import flipped, ids_of
+from edgematch._model.puzzle import check_flip
+from edgematch._model.rules import Pair, Rules, check_fixed, check_rules
 from edgematch._read.findings import Findings
 from edgematch._read.options import CheckedOptions, Limits
 
@@ -32,7 +35,7 @@ class Collector(Findings):
         self.unpaired: dict[bool, list[int]] = {False: [], True: []}
         self.pair_lists: dict[tuple[Pair, ...], tuple[Pair, ...]] = {}
         self._pair_count = 0
-        self._shared_rules = lru_cache(maxsize=4096)(_rules)
+        self._shared_rules = lru_cache(maxsize=4096)(self._rules)
 
     def check_problem_count(self, count: int) -> None:
         if self.max_problems is not None and count > self.max_problems:
@@ -44,16 +47,13 @@ class Collector(Findings):
 
     def piece(self, piece_id: object, labels: Sequence[object], number: int, line: int) -> str:
         """The piece as its part of a listing."""
-        if len(labels) != 4:
-            raise InputError(f"piece {number} needs 4 labels, but has {len(labels)}")
         for label in labels:
             if not (isinstance(label, str) and label in self.labels):
                 self.labels[checked_text(label, f"a label of piece {number}", self.max_label_length)] = line
                 self._check_variety(len(self.labels), _MAX_LABELS, "labels")
         if piece_id != str(number):
             checked_text(piece_id, f"the id of piece {number}", self.max_label_length)
-        top, right, bottom, left = labels
-        return f"\n{piece_id}\t{top}\t{right}\t{bottom}\t{left}"
+        return f"\n{piece_id}" + "\t%s" * len(labels) % tuple(labels)
 
     def pairs(self, pairs: tuple[Pair, ...]) -> tuple[Pair, ...]:
         """A problem's own pairs. Equal lists become one object."""
@@ -62,15 +62,52 @@ class Collector(Findings):
             self._check_variety(self._pair_count, _MAX_PAIRS, "pairs")
         return self.pair_lists.setdefault(pairs, pairs)
 
-    def add(self, name: str, listing: str, options: CheckedOptions, own: OwnOptions = NO_OWN_OPTIONS) -> None:
+    def add(
+        self,
+        name: str,
+        listing: str,
+        options: CheckedOptions,
+        own: OwnOptions = NO_OWN_OPTIONS,
+        sides: int = 4,
+        has_backs: bool = False,
+    ) -> None:
         position = len(self.batch.names)
         self.check_problem_count(position + 1)
-        rules = self._shared_rules(options, listing.count("\n"))
+        rules = self._shared_rules(options, listing.count("\n"), sides, has_backs)
         if rules.fixed:
-            check_rules(rules._replace(wild=None), set(fields_of(listing)[::5]))
+            check_fixed(rules, ids_of(listing))
+        if has_backs:
+            Kinds(rules, listing).check_countable()
+        elif options.flip:
+            listing = flipped(listing)
         if options.pairs is None:
             self.unpaired[options.halves].append(position)
         self.batch.add(name, rules, listing, own)
+
+    def _rules(self, options: CheckedOptions, count: int, sides: int, has_backs: bool) -> Rules:
+        """The rules of a puzzle of `count` pieces, checked but for the fixed pieces, which need the ids."""
+        geometry = geometry_for(count, sides, options.board, options.rows, options.cols, options.spare)
+        if options.order is not None and sides != 4:
+            raise InputError(f"sides is for squares: {PIECE_NAMES[sides]} are typed clockwise")
+        if options.board is None and sides != 4:
+            self.note(f"read {count} {PIECE_NAMES[sides]}, and took the board to be {geometry.name}")
+        check_flip(options.flip, options.rotate, has_backs)
+        rules = Rules(
+            geometry,
+            options.pairs or (),
+            options.rotate,
+            options.border,
+            options.fixed,
+            options.wild,
+            options.frame,
+            options.spare,
+            1 + (has_backs or options.flip),
+        )
+        # An option may give thousands of pairs, which are gone through only if the wild label is among them.
+        check_rules(rules if options.wild in options.paired else rules._replace(pairs=()), count)
+        for label in options.frame:
+            self.labels.setdefault(label, 1)
+        return rules
 
     def _check_variety(self, count: int, limit: int, what: str) -> None:
         if count > limit and self.max_problems is not None:
@@ -78,15 +115,6 @@ class Collector(Findings):
 
 
 @lru_cache(maxsize=256)
-def blank_listing(count: int, first: int = 1) -> str:
+def blank_listing(count: int, first: int = 1, sides: int = 4) -> str:
     """The listing of `count` pieces numbered from `first`, with %s for each label."""
-    return "".join(f"\n{number}\t%s\t%s\t%s\t%s" for number in range(first, first + count))
-
-
-def _rules(options: CheckedOptions, count: int) -> Rules:
-    """The rules of a puzzle of `count` pieces, checked but for the fixed pieces, which need the ids."""
-    rows, cols = board_size(count, options.rows, options.cols)
-    # An option may give thousands of pairs, which are gone through only if the wild label is among them.
-    suspects = options.pairs if options.wild in options.paired else ()
-    check_rules(Rules(rows, cols, suspects or (), border=options.border, wild=options.wild), ())
-    return Rules(rows, cols, options.pairs or (), options.rotate, options.border, options.fixed, options.wild)
+    return "".join(f"\n{number}" + "\t%s" * sides for number in range(first, first + count))

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
-from edgematch._model.errors import Choice, Fault, InputError, doubt, quoted
+from edgematch._model.choosing import boards_of_size, size_choice
+from edgematch._model.errors import Choice, Fault, InputError, choice, doubt, quoted
 from edgematch._model.puzzle import Puzzle, pack, unpack
-from edgematch._model.rules import size_choice
+from edgematch._model.shapes import rectangle
 from edgematch._model.sides import CLOCKWISE, USUAL_ORDERS, Order, order_choice
 from edgematch._read.borders import border_choice, refuse_misspelt_borders, take_borders
 from edgematch._read.collector import Collector
@@ -63,8 +64,14 @@ def bear_out(
 def _changes(puzzle: Puzzle, found: Collector, options: CheckedOptions) -> Iterator[list[_Change]]:
     """For each thing that was worked out and could be otherwise, the ways in which it could."""
     rows, cols = puzzle.rows, puzzle.cols
-    if found.size_is_a_guess and rows != cols and not puzzle.rotate and not puzzle.fixed:
-        yield [_Change({"rows": cols, "cols": rows}, size_choice(cols, rows), size_choice(rows, cols))]
+    if found.size_is_a_guess and rows and cols and rows != cols and not puzzle.rotate and not puzzle.fixed:
+        yield [_Change({"geometry": rectangle(cols, rows)}, size_choice(cols, rows), size_choice(rows, cols))]
+    geometry = pack(puzzle)[0].geometry
+    if options.board is None and not (puzzle.fixed or puzzle.frame):
+        # 91 hexagons fill a triangle, and a hexagon too.
+        for other in boards_of_size(geometry.size, geometry.sides)[1:] if geometry.size > 1 else ():
+            both = (choice(f"the board is {name}", board=name) for name in (other.name, geometry.name))
+            yield [_Change({"geometry": other.ways[geometry.sides][1]()}, *both)]
     if found.other_pairs and (own := pairs_choice("the labels fit as they were read", puzzle.pairs)):
         others = ((pairs, pairs_choice("those labels are halves", pairs)) for pairs in found.other_pairs)
         yield [_Change({"pairs": tuple(pairs)}, other, own) for pairs, other in others if other]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from edgematch._model.contest import HALVES, IDS, LABELS, PAIRS, PICTURES
 from edgematch._model.errors import InputError, quoted
-from edgematch._model.rules import Rules, check_rules, checked_pairs
+from edgematch._model.rules import Rules, check_fixed, check_rules, checked_pairs
+from edgematch._model.shapes import rectangle
 from edgematch._model.sides import CLOCKWISE
 from edgematch._read.collector import Collector, blank_listing
 from edgematch._read.options import CheckedOptions
@@ -179,6 +180,8 @@ def _judge_rules(options: CheckedOptions, found: Collector) -> Rules:
         raise InputError(f"the labels of judge text are longer than {found.max_label_length} character")
     if {options.rows, options.cols} - {None, 3}:
         raise InputError("judge text is always 3×3: leave out rows and cols")
+    if options.board and options.board.name != "rectangle:3x3":
+        raise InputError("judge text is always 3×3: leave out board")
     if options.order not in (None, CLOCKWISE):
         raise InputError("judge text is always clockwise from the top: leave out sides")
     pairs = (
@@ -186,8 +189,20 @@ def _judge_rules(options: CheckedOptions, found: Collector) -> Rules:
     )
     border = None if options.border is None else _option_label(options.border)
     wild = None if options.wild is None else _wild_label(options.wild)
-    rules = Rules(3, 3, pairs, options.rotate, border, options.fixed, wild)
-    check_rules(rules, set(IDS))
+    frame = tuple(label if label == wild else _option_label(label) for label in options.frame)
+    rules = Rules(
+        rectangle(3, 3),
+        pairs,
+        options.rotate,
+        border,
+        options.fixed,
+        wild,
+        frame,
+        options.spare,
+        1 + options.flip,
+    )
+    check_rules(rules, len(IDS))
+    check_fixed(rules, set(IDS))
     return rules
 
 

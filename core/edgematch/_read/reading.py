@@ -5,10 +5,19 @@ from dataclasses import dataclass
 
 from edgematch._model.batch import Batch
 from edgematch._model.errors import InputError
-from edgematch._model.puzzle import Problem
+from edgematch._model.listing import flipped
+from edgematch._model.puzzle import BoardName, Problem
 from edgematch._read.collector import Collector
 from edgematch._read.judge import read_judge
-from edgematch._read.options import CheckedOptions, FixedOption, Limits, Options, PairsOption, checked_options
+from edgematch._read.options import (
+    CheckedOptions,
+    FixedOption,
+    FrameOption,
+    Limits,
+    Options,
+    PairsOption,
+    checked_options,
+)
 from edgematch._read.recognise import Format, recognise
 from edgematch._read.settle import note_idle_wilds
 from edgematch._read.text import Cursor, Text
@@ -44,6 +53,10 @@ def read(
     on_note: Callable[[str], object] | None = None,
     fixed: FixedOption | None = None,
     wild: str | int | None = None,
+    board: BoardName | None = None,
+    frame: FrameOption | None = None,
+    spare: bool | None = None,
+    flip: bool | None = None,
 ) -> list[Problem]:
     """The problems in judge text, a list of pieces or JSON. Raises `InputError` at a fault or a doubt.
 
@@ -51,7 +64,8 @@ def read(
     a piece's labels, such as "TLRB". `fixed` is a list of `Fixed`, or text such as "7@2:3:0,1@1:1".
     `on_note` is told of what was worked out, such as the pairs or a title that was skipped.
     """
-    given = read_input(data, Options(rows, cols, match, pairs, border, rotate, sides, fixed, wild))
+    options = Options(rows, cols, match, pairs, border, rotate, sides, fixed, wild, board, frame, spare, flip)
+    given = read_input(data, options)
     if on_note is not None:
         for note in given.notes:
             on_note(note)
@@ -94,6 +108,8 @@ def _read_problems(text: Text, options: CheckedOptions, found: Collector) -> For
     # The other readers are imported on demand: loading them takes longer than 1,000 judge problems do.
     if kind == "judge":
         read_judge(cursor, options, found)
+        if options.flip:
+            found.batch.listings = list(map(flipped, found.batch.listings))
     elif kind == "json":
         from edgematch._read.json.problems import read_json
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from edgematch._model.batch import Batch
 from edgematch._model.errors import quoted
-from edgematch._model.puzzle import fields_of
+from edgematch._model.listing import labels_of
 from edgematch._model.rules import Pair, Rules
 from edgematch._read.collector import Collector
 from edgematch._read.findings import MAX_NOTES
@@ -41,7 +41,7 @@ def note_idle_wilds(found: Collector) -> None:
     for rules, listing in zip(found.batch.rules, found.batch.listings, strict=True):
         if not unshown:
             return
-        if rules.wild in unshown and rules.wild in _labels(listing):
+        if rules.wild in unshown and rules.wild in _labels(rules, listing):
             del unshown[rules.wild]
     for wild in unshown:
         found.note(f"no piece shows the wild label {quoted(wild)}")
@@ -52,7 +52,7 @@ def _note_idle_pairs(found: Collector, users: list[tuple[Rules, str]]) -> None:
     for rules, listing in users:
         if len(found.notes) == MAX_NOTES:
             return
-        own = set(found.labels if is_for_all else _labels(listing)) - {rules.border, rules.wild}
+        own = set(found.labels if is_for_all else _labels(rules, listing)) - {rules.border, rules.wild}
         note_idle_pairs(rules.pairs, found.labels, own, found.note)
 
 
@@ -64,7 +64,7 @@ def _places(found: Collector, positions: list[int]) -> dict[str, Place]:
     places: dict[str, Place] = {}
     for position in positions:
         rules = batch.rules[position]
-        for label in sorted(set(_labels(batch.listings[position])).difference(places)):
+        for label in sorted(set(_labels(rules, batch.listings[position])).difference(places)):
             if label not in (rules.border, rules.wild):
                 places[label] = found.labels[label], batch.names[position]
         if len(places) == most:
@@ -87,12 +87,10 @@ def _give_pairs(batch: Batch, positions: list[int], pairs: Sequence[Pair]) -> No
     for position in positions:
         rules, listing = batch.rules[position], batch.listings[position]
         shows_all = len(signs) == len(pairs) and all(map(listing.__contains__, signs))
-        used = every if shows_all else frozenset(map(pair_of, _labels(listing)))
+        used = every if shows_all else frozenset(map(pair_of, _labels(rules, listing)))
         bare = rules._replace(pairs=()) if rules.pairs else rules  # a long list is slow to hash
         batch.rules[position] = with_pairs(bare, bare is not rules, used)
 
 
-def _labels(listing: str) -> list[str]:
-    fields = fields_of(listing)
-    del fields[::5]
-    return fields
+def _labels(rules: Rules, listing: str) -> list[str]:
+    return [*labels_of(listing), *rules.frame]

@@ -67,7 +67,7 @@ class Crew:
                 self._runs[restart] = self._pool.submit(self._run, restart, 0, 1)
 
     def _begin_thread(self) -> None:
-        self._own.search = Search(self._search.plan)
+        self._own.search = Search(self._search.puzzle)
 
     def _run(self, part: Part, seconds: float, wanted: int) -> Run:
         search: Search = self._own.search

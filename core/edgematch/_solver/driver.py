@@ -7,7 +7,6 @@ from time import monotonic
 from edgematch._model.puzzle import Puzzle, pack
 from edgematch._model.result import Progress, StoppedBy
 from edgematch._solver.part import Run, Stage, Walked, whole
-from edgematch._solver.plan import plan_of
 from edgematch._solver.progress import Effort
 from edgematch._solver.search import STEP_SECONDS, Search, rest_of
 
@@ -42,7 +41,7 @@ class Driver:
     def finish(self, wanted: int, threads: int, races: bool = True) -> StoppedBy | None:
         """Searches for `wanted` boards, and says what kept it from the end of the tree."""
         if self._goes_on(wanted):
-            search = Search(plan_of(self._puzzle), races)
+            search = Search(self._puzzle, races)
             while self._goes_on(wanted) and not (threads > 1 and self._is_long()):
                 missing = wanted - self.effort.distinct_count
                 self._take(search.run(self.parts[0], _SECONDS_BEFORE_THREADS, missing, self._is_stopped))

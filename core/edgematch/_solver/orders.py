@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from edgematch._model.puzzle import Piece, Puzzle, listing_of, pack, unpack
+from edgematch._model.listing import Piece, flipped, is_flipped, listing_of
+from edgematch._model.puzzle import Puzzle, pack, unpack, with_backs
 from edgematch._model.sides import CLOCKWISE, USUAL_ORDERS, Order, clockwise, letters_of
 from edgematch._solver.solve import outcome_in_nodes
 
@@ -27,6 +28,8 @@ def other_orders(puzzle: Puzzle, nodes: int = NODES_FOR_EACH) -> tuple[str, ...]
 
 def order_groups(puzzle: Puzzle) -> list[list[Order]]:
     """The orders that must give the same count, the usual ones first. The first group has the present one."""
+    if pack(puzzle)[0].geometry.sides != len(CLOCKWISE):
+        return [[CLOCKWISE]]
     moves, groups = list(_harmless_moves(puzzle)), list[list[Order]]()
     for order in _ORDERS:
         if not any(order in group for group in groups):
@@ -43,6 +46,9 @@ def _harmless_moves(puzzle: Puzzle) -> Iterator[Order]:
     """
     given = {fixed.turns for fixed in puzzle.fixed} if puzzle.rotate else {0}
     exact = [_TURNS[turns] for turns in given if turns is not None]
+    if not pack(puzzle)[0].is_classic:
+        yield from [CLOCKWISE] if exact else _TURNS
+        return
     for moves in (_TURNS, _MIRRORS):
         of_board = [move for move in moves if _keeps_cells(puzzle, move)]
         for move in moves:
@@ -52,7 +58,8 @@ def _harmless_moves(puzzle: Puzzle) -> Iterator[Order]:
 
 def _keeps_cells(puzzle: Puzzle, move: Order) -> bool:
     """Whether the moved board has the same shape, with each fixed piece as far from each side as before."""
-    rows, cols = puzzle.rows, puzzle.cols
+    geometry = pack(puzzle)[0].geometry
+    rows, cols = len(geometry.rows), geometry.cols
     distances = [(each.row - 1, cols - each.col, rows - each.row, each.col - 1) for each in puzzle.fixed]
     return all(clockwise(lengths, move) == lengths for lengths in [(cols, rows, cols, rows), *distances])
 
@@ -62,5 +69,12 @@ def _then(first: Order, second: Order) -> Order:
 
 
 def reordered(puzzle: Puzzle, order: Order) -> Puzzle:
-    rules, _ = pack(puzzle)
-    return unpack(rules, listing_of(Piece(id, clockwise(edges, order)) for id, edges in puzzle.pieces))
+    if order == CLOCKWISE:
+        return puzzle
+    rules, listing = pack(puzzle)
+    fronts = [Piece(id, clockwise(edges, order)) for id, edges in puzzle.pieces]
+    if puzzle.backs is None:
+        return unpack(rules, listing_of(fronts))
+    if is_flipped(listing):
+        return unpack(rules, flipped(listing_of(fronts)))
+    return unpack(rules, listing_of(with_backs(fronts, [clockwise(back, order) for back in puzzle.backs])))

@@ -8,22 +8,27 @@ import json
 from enum import IntEnum
 from typing import NamedTuple
 
-from edgematch._model.limits import MAX_PIECES
+from edgematch._model.limits import MAX_TILES
 from edgematch._model.rules import Rules
 from edgematch._solver.routes import Route, usual_route
 
 Path = tuple[int, ...]
 
-END: Path = (4 * MAX_PIECES,)
+END: Path = (MAX_TILES,)
 """Comes after every path."""
 
 MOST_PIECES_WITHOUT_STAGES = 16
 """So small a board gains nothing from another route or from restarts."""
 
+# Of stored parts. It must change whenever a path, a route or a stage comes to mean something else.
+_VERSION = 1
+
 
 class Stage(IntEnum):
     """A search goes through these in order. Most end in the first."""
 
+    BEYOND = -1
+    """Goes on with the tree of the usual route, after the board that is its `start`."""
     OPENING = 0
     RACE = 1
     RESTARTS = 2
@@ -47,6 +52,27 @@ class Part(NamedTuple):
         """An opening is too short to repay the making of tallies."""
         return self.stage is not Stage.OPENING
 
+    @property
+    def will_divide(self) -> bool:
+        """Whether it can be shared, at once or after a moment. Restarts cannot."""
+        return self.stage is not Stage.RESTARTS
+
+    def as_text(self) -> str:
+        return json.dumps([_VERSION, self.stage, self.route.hex(), *self[2:]], separators=(",", ":"))
+
+    @staticmethod
+    def from_text(text: str) -> "Part":
+        version, stage, route, start, stop, left, found = json.loads(text)
+        if version != _VERSION:
+            raise ValueError(f"the part was stored by version {version} of the search")
+        return Part(Stage(stage), bytes.fromhex(route), tuple(start), tuple(stop), left, found)
+
+    @staticmethod
+    def after(rules: Rules, board: bytes) -> "Part":
+        """What is left of a search along the usual route whose last board is this, or all of it for none."""
+        start = tuple(memoryview(board).cast("H"))
+        return Part(Stage.BEYOND, whole(rules).route, start) if board else whole(rules)
+
 
 class Run(NamedTuple):
     boards: bytes
@@ -62,24 +88,12 @@ class Run(NamedTuple):
 Walked = tuple[bytes, int, int, Path | None]
 """Boards, the solutions that they stand for, nodes, and where to go on unless the part is done."""
 
-
-# Of stored parts. It must change whenever a path, a route or a stage comes to mean something else.
-_VERSION = 1
-
-
-def part_text(part: Part) -> str:
-    return json.dumps([_VERSION, part.stage, part.route.hex(), *part[2:]], separators=(",", ":"))
-
-
-def part_of(text: str) -> Part:
-    version, stage, route, start, stop, left, found = json.loads(text)
-    if version != _VERSION:
-        raise ValueError(f"the part was stored by version {version} of the search")
-    return Part(Stage(stage), bytes.fromhex(route), tuple(start), tuple(stop), left, found)
+Counted = tuple[int, int, Path]
+"""Partial boards, the full ones among them, and the last that was counted unless all were."""
 
 
 def whole(rules: Rules) -> Part:
-    route = usual_route(rules.rows, rules.cols, rules.border is not None)
+    route = usual_route(rules.geometry, rules.is_bordered)
     if len(route) <= MOST_PIECES_WITHOUT_STAGES:
         return Part(Stage.TREE, route)
     return Part(Stage.OPENING, route, left=opening_nodes(len(route)))

@@ -1,63 +1,78 @@
-"""A puzzle as small integers, which is all that a search knows of it.
+"""A puzzle as small integers, which is all that the solver, the analysis and the best board know of it.
 
-A set of tiles is an integer with one bit for each tile. The border, fixed pieces and the wild label end
-here: they only decide which tiles are in which sets.
+A set of tiles is an integer with a bit for each tile. The border, the frame, fixed pieces and the wild
+label end here: they only decide which tiles are in which sets.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from typing import TYPE_CHECKING
 
+from edgematch._model.geometry import Edge
 from edgematch._model.kinds import Kinds
-from edgematch._model.puzzle import Puzzle, pack
+from edgematch._model.listing import turned
 from edgematch._model.rules import Rules, partners
-from edgematch._solver.tallies import Tallies, tallies_of
+
+if TYPE_CHECKING:
+    from edgematch._solver.tallies import Tallies
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     rules: Rules
+    kinds: Kinds
     edges: Sequence[Sequence[int]]
-    """By tile: the numbers of the labels that it shows, clockwise from the top."""
-    look: Sequence[int]
-    """By tile: the first tile that looks the same."""
-    unused: int
-    """The tiles that an empty board can take. Of identical pieces, only the first is among them."""
-    taking: Sequence[int]
-    """By piece: its tiles, which leave the unused set when it is placed, and its next twin's, which enter."""
-    fitting: Sequence[int]
-    """By 4 * label + side: the tiles that fit beyond a side that shows the label."""
+    """By tile: the numbers of the labels that it shows, clockwise."""
+    partner: Sequence[int]
+    """By label: the one that it fits."""
+    wild: int | None
+    rim: dict[Edge, int]
+    """The label that an edge of the rim must show, if there is one."""
+    fitting: Sequence[Sequence[int]]
+    """By side and label: the tiles whose side fits that label."""
+    placeable: Sequence[int]
+    """By cell: the tiles that the rim and the fixed pieces let lie there."""
     allowed: Sequence[int]
-    """By cell: the tiles that may lie there, whatever their neighbours are."""
-    rearrangements: int
-    """The ways to swap identical pieces and to turn symmetric ones, unseen."""
-    tallies: Tallies | None
+    """By cell: those of them that can be part of a solution, as far as is known without their neighbours."""
+    unused: int
+    """The tiles that an empty board can take. Of twins, only the first is among them."""
+    taking: Sequence[int]
+    """By face: the tiles that leave the unused set when it is laid, and its next twin's, which enter."""
+    tallies: "Tallies | None" = None
+
+    @property
+    def choices(self) -> list[int]:
+        """By face: for how many of the tiles that are left one of its own stands, once it is unused."""
+        left, choices = Counter(map(frozenset, self.kinds.of_piece)), []
+        for own in self.kinds.of_piece:
+            choices += [left[frozenset(own)] * own.count(kind) * self.kinds.alike[kind] for kind in own]
+            left[frozenset(own)] -= 1
+        return choices
 
 
-def plan_of(puzzle: Puzzle) -> Plan:
-    rules, kinds, partner = pack(puzzle)[0], Kinds(puzzle), partners(puzzle.pairs)
-    shown = [label for piece in puzzle.pieces for label in piece.edges]
-    labels = list(dict.fromkeys([*shown, *(partner.get(label, label) for label in shown)]))
-    number = {label: at for at, label in enumerate(labels)}
-    partner_of = [number[partner.get(label, label)] for label in labels]
-    wild = {number[label] for label in labels if label == rules.wild}
-    outer = wild | {number[label] for label in labels if label == rules.border}
+def bare_plan(rules: Rules, listing: str) -> Plan:
+    """The rules as they stand, with nothing deduced from them."""
+    kinds, paired, rim = Kinds(rules, listing), partners(rules.pairs), rules.rim_labels()
+    shown = [label for face in kinds.faces for label in face.edges]
+    named = [*shown, *(paired.get(label, label) for label in (*shown, *rim.values())), *rim.values()]
+    number = {label: at for at, label in enumerate(dict.fromkeys(named))}
+    partner = [number[paired.get(label, label)] for label in number]
+    wild = None if rules.wild is None else number.get(rules.wild)
 
-    pieces = [[number[label] for label in piece.edges] for piece in puzzle.pieces]
-    edges = [piece[-turns:] + piece[:-turns] for piece in pieces for turns in range(4)]
-    look = [kinds.look.get(tile, tile) for tile in range(len(edges))]
-    tiles = kinds.tiles()
-
-    fitting = _fitting(edges, tiles, partner_of, wild)
-    allowed = _allowed_by_border(rules, edges, tiles, outer)
-    unused, taking = _stacks(kinds.kind, tiles)
-    if rules.fixed:
-        allowed = [one & other for one, other in zip(allowed, allowed_by_fixed(puzzle), strict=True)]
-        _narrow_around_fixed(rules, edges, fitting, allowed)
-        # Otherwise the search would learn of a misfit only when it came to that cell.
-        unused = unused if all(allowed) else 0
-    tallies = tallies_of(rules, edges, partner_of, outer, bool(wild))
-    return Plan(rules, edges, look, unused, taking, fitting, allowed, kinds.rearrangements, tallies)
+    sides, tiles = rules.geometry.sides, kinds.tiles()
+    faces = [tuple(map(number.__getitem__, face.edges)) for face in kinds.faces]
+    edges = [turned(face, turns % sides) for face in faces for turns in range(rules.span)]
+    fitting = [_fitting(edges, side, tiles, partner, wild) for side in range(sides)]
+    placeable = _placeable_by_fixed(kinds, set_of(tiles))
+    for (cell, side), label in rim.items():
+        placeable[cell] &= fitting[side][partner[number[label]]]
+    allowed = placeable.copy()
+    wants = {edge: number[label] for edge, label in rim.items()}
+    plan = Plan(rules, kinds, edges, partner, wild, wants, fitting, placeable, allowed, *stacks(kinds, tiles))
+    for cell, side, _, facing in rules.geometry.self_seams:
+        allowed[cell] &= fitting_itself(plan, side, facing)
+    return plan
 
 
 def set_of(tiles: Iterable[int]) -> int:
@@ -71,74 +86,53 @@ def tiles_in(tiles: int) -> Iterator[int]:
         tiles ^= lowest
 
 
-def tiles_of(piece: int) -> int:
-    return 0b1111 << 4 * piece
+def all_tiles(tile: int, count: int) -> int:
+    """Those of the tile's piece if `count` is the stride, or of its face if that is the span."""
+    return (1 << count) - 1 << tile - tile % count
 
 
-def allowed_by_fixed(puzzle: Puzzle) -> list[int]:
-    """By cell: the tiles of the piece that is fixed there, or else those of all the loose ones."""
-    rules, ids = pack(puzzle)[0], [piece.id for piece in puzzle.pieces]
-    loose, own = (1 << 4 * len(ids)) - 1, {}
-    for fixed in rules.fixed:
-        piece = ids.index(fixed.piece)
-        loose ^= tiles_of(piece)
-        own[rules.cell_of(fixed)] = tiles_of(piece) if fixed.turns is None else 1 << 4 * piece + fixed.turns
-    return [own.get(cell, loose) for cell in range(len(ids))]
+def fitting_itself(plan: Plan, side: int, facing: int) -> int:
+    return sum(plan.fitting[side][shown[facing]] & 1 << tile for tile, shown in enumerate(plan.edges))
 
 
-def _stacks(kind: Sequence[int], tiles: Sequence[int]) -> tuple[int, list[int]]:
-    """Identical pieces are taken from a stack, so they are never tried in each other's places."""
-    every = set_of(tiles)
-    top: dict[int, int] = {}
-    taking = [0] * len(kind)
-    for piece in reversed(range(len(kind))):
-        own = every & tiles_of(piece)
-        taking[piece] = own | top.get(kind[piece], 0)
-        top[kind[piece]] = own
+def stacks(kinds: Kinds, tiles: Sequence[int], apart: Iterable[int] = ()) -> tuple[int, list[int]]:
+    """`unused` and `taking`. Twins are taken from a stack, so they are never tried in each other's places.
+
+    Each face of the pieces `apart` is stacked as if it were a piece.
+    """
+    rules, every, apart = kinds.rules, set_of(tiles), set(apart)
+    top: dict[Hashable, int] = {}
+    taking = [0] * len(kinds.kind)
+    for face in reversed(range(len(taking))):
+        piece = face // rules.faces
+        own = every & all_tiles(rules.span * face, rules.span if piece in apart else rules.stride)
+        stack = kinds.kind[face] if piece in apart else frozenset(kinds.of_piece[piece])
+        if own == top.get(stack):
+            taking[face] = taking[face + 1]
+        elif own:
+            taking[face], top[stack] = own | top.get(stack, 0), own
     return sum(top.values()), taking
 
 
+def _placeable_by_fixed(kinds: Kinds, tiles: int) -> list[int]:
+    """By cell: the tiles of the piece that is fixed there, or else those of all the loose ones."""
+    rules, ids = kinds.rules, [face.id for face in kinds.faces]
+    loose, own = tiles, {}
+    for fixed in rules.fixed:
+        first = rules.span * ids.index(fixed.piece)
+        whole = tiles & all_tiles(first, rules.stride)
+        loose ^= whole
+        own[rules.cell_of(fixed)] = whole if fixed.turns is None else 1 << first + fixed.turns
+    return [own.get(cell, loose) for cell in range(rules.size)]
+
+
 def _fitting(
-    edges: Sequence[Sequence[int]], tiles: Sequence[int], partner: Sequence[int], wild: set[int]
+    edges: Sequence[Sequence[int]], side: int, tiles: Sequence[int], partner: Sequence[int], wild: int | None
 ) -> list[int]:
-    fitting = [0] * (4 * len(partner))
+    fitting = [0] * len(partner)
     for tile in tiles:
-        for side, label in enumerate(edges[tile]):
-            fitting[4 * partner[label] + (side ^ 2)] |= 1 << tile
-    for label in wild:
-        wild_sides = fitting[4 * label : 4 * label + 4]
-        fitting = [each | wild_sides[at % 4] for at, each in enumerate(fitting)]
-        fitting[4 * label : 4 * label + 4] = [set_of(tiles)] * 4
+        fitting[partner[edges[tile][side]]] |= 1 << tile
+    if wild is not None:
+        fitting = [each | fitting[wild] for each in fitting]
+        fitting[wild] = set_of(tiles)
     return fitting
-
-
-def _allowed_by_border(
-    rules: Rules, edges: Sequence[Sequence[int]], tiles: Sequence[int], outer: set[int]
-) -> list[int]:
-    """`outer` has the labels that may face outwards. Only those that the rim can spare may face inwards."""
-    geometry = rules.geometry
-    if rules.border is None:
-        return [set_of(tiles)] * len(geometry.across)
-    outer_sides = [{side for side, label in enumerate(each) if label in outer} for each in edges]
-    spare = sum(map(len, outer_sides[::4])) - geometry.rim_length
-
-    @cache
-    def suiting(rim: frozenset[int]) -> int:
-        return set_of(
-            tile for tile in tiles if rim <= outer_sides[tile] and len(outer_sides[tile] - rim) <= spare
-        )
-
-    return list(map(suiting, geometry.rim))
-
-
-def _narrow_around_fixed(
-    rules: Rules, edges: Sequence[Sequence[int]], fitting: Sequence[int], allowed: list[int]
-) -> None:
-    """Keeps the cells around each fixed piece to what can fit it."""
-    for cell in map(rules.cell_of, rules.fixed):
-        for side, other in enumerate(rules.geometry.beside[cell]):
-            if other is not None:
-                fits = 0
-                for tile in tiles_in(allowed[cell]):
-                    fits |= fitting[4 * edges[tile][side] + side]
-                allowed[other] &= fits

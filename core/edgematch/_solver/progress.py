@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from edgematch._model.puzzle import Puzzle, pack
 from edgematch._model.result import Progress
 from edgematch._solver.part import Part, Run
-from edgematch._solver.plan import plan_of
 from edgematch._solver.search import Search
 from edgematch._solver.tree import open_listing
 
@@ -48,4 +47,4 @@ def progress_of(puzzle: Puzzle, effort: Effort, parts: Sequence[Part]) -> Progre
         and opening[3] is None
     ):
         return effort.progress(opening[2] - effort.nodes)
-    return effort.progress(sum(map(Search(plan_of(puzzle)).size, parts)))
+    return effort.progress(sum(map(Search(puzzle).size, parts)))

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from edgematch._model.rules import Rules
 from edgematch._solver.part import Part, Stage
+from edgematch._solver.plan import Plan
 from edgematch._solver.routes import Route, most_open_seams, other_routes
 from edgematch._solver.survey import Survey
 from edgematch._solver.tree import Tree
@@ -24,17 +24,14 @@ _STATE_BYTES = 32
 _WALKING_COST = 4
 
 
-def race(tree: Tree, rules: Rules, usual: Route, nodes: int, stopped: Callable[[], bool]) -> Route | None:
+def race(tree: Tree, plan: Plan, usual: Route, nodes: int, stopped: Callable[[], bool]) -> Route | None:
     """Surveys the routes in heats, each of fewer routes and larger samples. `nodes` is for the usual one.
 
     What it spends is counted in nodes, so the winner depends on the puzzle alone. None if it was stopped.
     """
-    if (
-        nodes * _cost(rules, usual)
-        < _NODES_FOR_EACH_SAMPLED * _FIRST_POPULATION * len(usual) * _FEWEST_ROUTES
-    ):
+    if nodes * _cost(plan, usual) < _NODES_FOR_EACH_SAMPLED * _FIRST_POPULATION * len(usual) * _FEWEST_ROUTES:
         return usual
-    routes = other_routes(rules.rows, rules.cols, rules.border is not None, len(rules.symmetries) > 1)
+    routes = other_routes(plan.rules)
     population, sampled, winner = _FIRST_POPULATION, 0, usual
     while routes and population <= _LAST_POPULATION:
         sizes = {}
@@ -42,7 +39,7 @@ def race(tree: Tree, rules: Rules, usual: Route, nodes: int, stopped: Callable[[
             if stopped():
                 return None
             survey = Survey(tree, Part(Stage.TREE, route), population, seed=population)
-            sizes[route] = survey.nodes * _cost(rules, route)
+            sizes[route] = survey.nodes * _cost(plan, route)
             sampled += population * len(survey.widths)
         routes = sorted(routes, key=sizes.__getitem__)[: max(2, len(routes) // 6)]
         winner = routes[0] if 100 * sizes[routes[0]] < _WORTH_CHANGING_PERCENT * sizes[usual] else usual
@@ -57,7 +54,6 @@ def race(tree: Tree, rules: Rules, usual: Route, nodes: int, stopped: Callable[[
     return winner
 
 
-def _cost(rules: Rules, route: Route) -> int:
-    return (
-        1 if len(route) // 8 + 1 + most_open_seams(route, rules.geometry) <= _STATE_BYTES else _WALKING_COST
-    )
+def _cost(plan: Plan, route: Route) -> int:
+    state_bytes = len(plan.taking) // 8 + 1 + most_open_seams(route, plan.rules.geometry)
+    return 1 if state_bytes <= _STATE_BYTES else _WALKING_COST

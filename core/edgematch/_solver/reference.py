@@ -2,11 +2,14 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
+from math import prod
 from typing import NamedTuple
 
 from edgematch._model.board import Board, moved
-from edgematch._solver.part import Part, Path, Walked, after
+from edgematch._model.geometry import Move
+from edgematch._solver.part import Counted, Part, Path, Stage, Walked, after
 from edgematch._solver.plan import Plan, set_of, tiles_in
+from edgematch._solver.pruning import solutions_among
 from edgematch._solver.tallies import ROW, Beyond
 
 
@@ -22,24 +25,26 @@ class Tree:
 
     def walk(self, part: Part, nodes: int, wanted: int) -> Walked:
         """Searches depth first, until it has `wanted` boards or has visited about `nodes` nodes."""
-        course = _Course(self.plan, part)
-        boards, solution_count, visited = array("H"), 0, 0
+        course = _Course(self.plan, part, self.plan.rules.symmetries)
+        boards, shares, visited, rest = array("H"), 0, 0, None
         for node, has_candidates in course.below(course.root, course.candidates(course.root)):
             # The way back to where a search was paused has been counted before.
             visited += node.path != part.start[:-1][: len(node.path)]
             if has_candidates and visited >= nodes:
-                return boards.tobytes(), solution_count, visited, (*node.path, 0)
+                rest = (*node.path, 0)
+                break
             if len(node.path) < len(part.route):
                 continue
             board = [tile for _, tile in sorted(zip(part.route, node.path, strict=True))]
-            looks = looks_by_turn(self.plan, part.route, board)
-            # Of the turns of a whole board, only the least is kept.
+            looks = looks_by_move(self.plan, part.route, board)
+            # Of the boards that the symmetries take into each other, only the least is kept.
             if looks[0] == min(looks):
                 boards.extend(board)
-                solution_count += self.plan.rearrangements // looks.count(looks[0])
+                shares += len(looks) // looks.count(looks[0])
                 if len(boards) == wanted * len(board):
-                    return boards.tobytes(), solution_count, visited, after(node.path)
-        return boards.tobytes(), solution_count, visited, None
+                    rest = after(node.path)
+                    break
+        return *solutions_among(self.plan, boards.tobytes(), shares), visited, rest
 
     sweep = walk
     """As `walk`, but free to pause later than it. The kernel makes use of that."""
@@ -50,7 +55,7 @@ class Tree:
         Gives for each level how many children the sample above it has, and those of them that were kept: as
         32-bit numbers, with the parent's place in its sample above the tile's 16 bits.
         """
-        course = _Course(self.plan, part)
+        course = _Course(self.plan, part, self.plan.rules.symmetries)
         members, levels = [course.root], []
         for _ in part.route:
             children = [
@@ -67,32 +72,58 @@ class Tree:
             levels.append((count, array("I", links).tobytes()))
         return levels
 
+    def count_layouts(self, last: Path, nodes: int) -> Counted:
+        """Visits `nodes` partial boards, cell by cell in order and with no regard to symmetry, after `last`.
 
-def looks_by_turn(plan: Plan, route: bytes, board: Board) -> list[list[int]]:
-    boards = (moved(board, move) for move in plan.rules.symmetries)
-    return [[plan.look[each[cell]] for cell in route] for each in boards]
+        Each stands for all that twins and unseen turns make of it. The plan must be a bare one.
+        """
+        rules, choices = self.plan.rules, self.plan.choices
+        course = _Course(self.plan, Part(Stage.TREE, bytes(range(rules.size)), last), [])
+        below = course.below(course.root, course.candidates(course.root))
+        layouts = full = 0
+        for visited, path in enumerate((node.path for node, _ in below if node.path > last), 1):
+            weight = prod(choices[tile // rules.span] for tile in path)
+            layouts += weight
+            full += weight if len(path) == rules.size else 0
+            if visited == nodes:
+                return layouts, full, path
+        return layouts, full, ()
+
+
+def looks_by_move(plan: Plan, route: bytes, board: Board) -> list[list[int]]:
+    boards = (moved(plan.rules, board, move) for move in plan.rules.symmetries)
+    return [[plan.kinds.look[each[cell]] for cell in route] for each in boards]
 
 
 class _Course:
     """The nodes of one part."""
 
-    def __init__(self, plan: Plan, part: Part) -> None:
-        self.plan, self.part, self.route = plan, part, part.route
+    def __init__(self, plan: Plan, part: Part, symmetries: Sequence[Move]) -> None:
+        self.plan, self.part, self.route, self.span = plan, part, part.route, plan.rules.span
         self.tallies = plan.tallies if part.tallied else None
         self.root = _Node((), plan.unused, self.tallies.counters if self.tallies else ())
-        self.kind = [look // 4 for look in plan.look[::4]]
-        # Where the first piece comes to lie when the whole board is turned.
-        self.images = {move.source[self.route[0]] for move in plan.rules.symmetries[1:]}
+        # The cells whose pieces a symmetry brings to the first one, and how many leave it in place.
+        sources = [move.source[self.route[0]] for move in symmetries]
+        self.images, self.staying = set(sources) - {self.route[0]}, sources.count(self.route[0])
         self.beyond: list[list[Beyond]] = []
-        self.neighbours: list[list[tuple[int, int]]] = []
+        self.neighbours: list[list[tuple[int, int, int]]] = []
         self.limits = [self.tallies.limits if self.tallies else (0, 0)]
         for depth, cell in enumerate(self.route):
-            edges = plan.rules.geometry.across[cell]
-            filled = [edge for edge in edges if edge and edge.cell in self.route[:depth]]
+            edges = [
+                edge if edge and edge.cell != cell else None for edge in plan.rules.geometry.across[cell]
+            ]
+            filled = {
+                side: edge for side, edge in enumerate(edges) if edge and edge.cell in self.route[:depth]
+            }
             self.beyond.append(
-                [Beyond.FILLED if edge in filled else Beyond.EMPTY if edge else Beyond.RIM for edge in edges]
+                [
+                    Beyond.FILLED if side in filled else Beyond.EMPTY if edge else Beyond.RIM
+                    for side, edge in enumerate(edges)
+                ]
             )
-            self.neighbours.append([(self.route.index(other), side) for other, side in filled])
+            self.neighbours.append(
+                [(side, self.route.index(edge.cell), edge.side) for side, edge in filled.items()]
+            )
             if self.tallies:
                 (one, two), (first, second) = self.limits[-1], self.tallies.gains[cell]
                 self.limits.append((one + first, two + second))
@@ -113,18 +144,18 @@ class _Course:
             for side, beyond in enumerate(self.beyond[len(node.path)]):
                 for counter, amount in self.tallies.changes.get((tile, side, beyond), ()):
                     counters[counter] += amount
-        return _Node((*node.path, tile), node.unused ^ self.plan.taking[tile // 4], counters)
+        return _Node((*node.path, tile), node.unused ^ self.plan.taking[tile // self.span], counters)
 
     def candidates(self, node: _Node) -> int:
         """The tiles that the next cell can take."""
         plan, path, depth = self.plan, node.path, len(node.path)
         tiles = node.unused & plan.allowed[self.route[depth]]
-        for at, side in self.neighbours[depth]:
-            tiles &= plan.fitting[4 * plan.edges[path[at]][side] + side]
+        for side, at, facing in self.neighbours[depth]:
+            tiles &= plan.fitting[side][plan.edges[path[at]][facing]]
         if not tiles or (self.tallies and depth and self._is_hopeless(node)):
             return 0
-        if self.images and (not depth or self.route[depth] in self.images):
-            tiles = set_of(tile for tile in tiles_in(tiles) if self._may_be_least_turn(path, tile))
+        if not depth or self.route[depth] in self.images:
+            tiles = set_of(tile for tile in tiles_in(tiles) if self._may_be_least(path, tile))
         start, stop = self.part.start, self.part.stop
         if depth < len(start) and path == start[:depth]:
             tiles &= -1 << start[depth]
@@ -140,13 +171,13 @@ class _Course:
             for row, limit in zip(rows, limits, strict=True)
         )
 
-    def _may_be_least_turn(self, path: Path, tile: int) -> bool:
-        """The first cell mostly decides which turn of a board is the least, so no other is searched."""
-        kind = self.kind[tile // 4]
+    def _may_be_least(self, path: Path, tile: int) -> bool:
+        """The first cell mostly decides which move of a board is the least, so no other is searched."""
+        kind = self.plan.kinds.kind
         if path:
-            return kind >= self.kind[path[0] // 4]
-        if self.route[0] in self.images:
-            return tile % 4 < 4 // len(self.plan.rules.symmetries)
-        # The first cell and its images take a piece each, of this kind or a later one.
-        pieces = {each // 4 for each in tiles_in(self.plan.allowed[self.route[0]])}
-        return sum(self.kind[piece] >= kind for piece in pieces) > len(self.images)
+            return kind[tile // self.span] >= kind[path[0] // self.span]
+        if tile % self.span * self.staying >= self.plan.rules.geometry.sides:
+            return False
+        # The first cell and its images take a face each, of this kind or a later one.
+        faces = {each // self.span for each in tiles_in(self.plan.allowed[self.route[0]])}
+        return sum(kind[face] >= kind[tile // self.span] for face in faces) > len(self.images)

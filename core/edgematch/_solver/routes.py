@@ -1,48 +1,96 @@
 """The orders in which a search can fill a board's cells.
 
-A cell with two filled neighbours has few candidates, so every route closes 2×2 blocks early. Which of them
-makes the smallest tree depends on the pieces, and `race.py` finds out.
+Which of them makes the smallest tree depends on the pieces, and `race.py` finds out.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
-from itertools import accumulate, product
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
+from itertools import accumulate
 
-from edgematch._model.board import from_centre
+from edgematch._model.board import centre_of
 from edgematch._model.geometry import Geometry
+from edgematch._model.rules import Rules
+from edgematch._solver import rectangle_routes
 
 Route = bytes
 """Every cell once."""
 
-_Rank = Callable[[int, int], tuple[int, ...]]
+TieBreak = Callable[[int, int], float]
+"""Takes a cell, and how many were filled when its first neighbour was. The least goes first."""
+
+_MOST_STARTS = 8
+_TIE_BREAKS: tuple[TieBreak, ...] = (
+    lambda cell, since: since,
+    lambda cell, since: -since,
+    lambda cell, since: cell,
+    lambda cell, since: -cell,
+)
 
 
-@cache
-def usual_route(rows: int, cols: int, bordered: bool) -> Route:
+@lru_cache(256)
+def usual_route(geometry: Geometry, bordered: bool) -> Route:
     """From a corner if there is a border, which stands in for filled neighbours.
 
     Without one it starts at the centre, where the board's symmetry can be broken at once.
     """
-    if not bordered:
-        return bytes(row * cols + col for row, col in from_centre(rows, cols))
-    return bytes(sorted(range(rows * cols), key=lambda cell: cell % cols if cols > rows else 0))
+    if geometry.is_rectangle:
+        return rectangle_routes.usual(len(geometry.rows), geometry.cols, bordered)
+    cells = range(geometry.size)
+    first = max(cells, key=lambda cell: len(geometry.rim[cell])) if bordered else centre_of(geometry)
+    # A triangle seldom has two filled neighbours, so it does best to go on along the border.
+    return bytes(grown(geometry, cells, first, bordered, _TIE_BREAKS[bordered and geometry.sides == 3]))
 
 
-@lru_cache(16)
-def other_routes(rows: int, cols: int, bordered: bool, turning: bool) -> list[Route]:
-    """A board that turns looks the same from every corner, so its routes start at one."""
-    routes: list[Route] = []
-    for height, width, down, across in ((rows, cols, cols, 1), (cols, rows, 1, cols)):
-        for shape in _shapes(height, width, bordered):
-            for upwards, leftwards in [(False, False)] if turning else product((False, True), repeat=2):
-                row_at = range(0, height * down, down)[:: -1 if upwards else 1]
-                col_at = range(0, width * across, across)[:: -1 if leftwards else 1]
-                routes.append(bytes([row_at[row] + col_at[col] for row, col in shape]))
-    return [route for route in dict.fromkeys(routes) if route != usual_route(rows, cols, bordered)]
+def other_routes(rules: Rules) -> list[Route]:
+    geometry, bordered = rules.geometry, rules.is_bordered
+    if geometry.is_rectangle:
+        routes = rectangle_routes.others(
+            len(geometry.rows), geometry.cols, bordered, len(rules.symmetries) > 1
+        )
+    else:
+        # Cells that a symmetry takes into each other start the same routes.
+        cells = range(geometry.size)
+        starts = sorted({min(move.source[cell] for move in rules.symmetries) for cell in cells})
+        routes = (
+            bytes(grown(geometry, cells, first, bordered, tie_break))
+            for first in starts[:: -(-len(starts) // _MOST_STARTS)]
+            for tie_break in _TIE_BREAKS
+        )
+    return [route for route in dict.fromkeys(routes) if route != usual_route(geometry, bordered)]
 
 
-def mirrored(route: Route, cols: int) -> Route:
-    return bytes(cell - cell % cols + cols - 1 - cell % cols for cell in route)
+def grown(
+    geometry: Geometry, cells: Collection[int], first: int, bordered: bool, tie_break: TieBreak
+) -> Iterator[int]:
+    """These cells, with all others filled: always one with the most filled neighbours.
+
+    Of those it takes one at a corner that few empty cells meet at, since the last of them gets one more.
+    """
+    empty = set(cells)
+    rings: list[list[set[int]]] = [[] for _ in range(geometry.size)]
+    for fan in geometry.corners:
+        if bordered or geometry.across[fan[-1].cell][fan[-1].side]:
+            ring = empty.intersection(edge.cell for edge in fan)
+            for cell in ring if len(fan) > 1 else ():
+                rings[cell].append(ring)
+
+    def rank(cell: int) -> tuple[float, ...]:
+        closed = sum(bordered if other is None else other not in empty for other in geometry.beside[cell])
+        return -closed, min(map(len, rings[cell]), default=geometry.size), tie_break(cell, since[cell])
+
+    since, ranks = {first: 0}, dict[int, tuple[float, ...]]({first: ()})
+    while ranks:
+        cell = min(ranks, key=ranks.__getitem__)
+        yield cell
+        del ranks[cell]
+        empty.remove(cell)
+        changed = [other for other in geometry.beside[cell] if other in empty]
+        for other in changed:
+            since.setdefault(other, len(cells) - len(empty))
+        for ring in rings[cell]:
+            ring.discard(cell)
+            changed += sorted(ring)
+        ranks.update((other, rank(other)) for other in changed if other in since)
 
 
 def most_open_seams(route: Route, geometry: Geometry) -> int:
@@ -50,55 +98,6 @@ def most_open_seams(route: Route, geometry: Geometry) -> int:
     depths = sorted(range(len(route)), key=route.__getitem__)
     changes = [0] * len(route)
     for one, other in ((depths[seam.cell], depths[seam.other]) for seam in geometry.seams):
-        changes[one] += 1 if one < other else -1
-        changes[other] -= 1 if one < other else -1
+        changes[min(one, other)] += 1
+        changes[max(one, other)] -= 1
     return max(accumulate(changes))
-
-
-def _shapes(rows: int, cols: int, bordered: bool) -> Iterator[list[tuple[int, int]]]:
-    ranks = [_rows_then_columns(height) for height in range(rows, max(1, rows // 2 - 1), -1)]
-    ranks += [_rows_then_corners(height) for height in range(1, rows - 1)]
-    ranks += [_square_then_rows(side) for side in range(max(3, min(rows, cols) - 3), min(rows, cols) + 1)]
-    if bordered:
-        ranks.append(_spiral(rows, cols))
-    else:
-        yield list(from_centre(rows, cols))
-    for rank in ranks:
-        yield sorted(product(range(rows), range(cols)), key=lambda cell: rank(*cell))
-
-
-def _rows_then_columns(height: int) -> _Rank:
-    return lambda row, col: (0, row, col) if row < height else (1, col, row)
-
-
-def _rows_then_corners(height: int) -> _Rank:
-    """After `height` rows, a column and a row by turns."""
-
-    def rank(row: int, col: int) -> tuple[int, ...]:
-        if row < height:
-            return 0, row, col
-        return (1, col, 0, row) if col <= row - height else (1, row - height, 1, col)
-
-    return rank
-
-
-def _square_then_rows(side: int) -> _Rank:
-    """A square that grows from the corner, then the columns beside it, then the rows below."""
-
-    def rank(row: int, col: int) -> tuple[int, ...]:
-        if row >= side:
-            return 1, row, col
-        return (0, col, 0, row) if col > row else (0, row, 1, col)
-
-    return rank
-
-
-def _spiral(rows: int, cols: int) -> _Rank:
-    """Clockwise round the rim, and so on inwards."""
-
-    def rank(row: int, col: int) -> tuple[int, ...]:
-        depths = (row, cols - 1 - col, rows - 1 - row, col)
-        side = depths.index(min(depths))
-        return min(depths), side, (col, row, -col, -row)[side]
-
-    return rank

@@ -10,48 +10,37 @@ restarts  While nothing has been found, short searches from random places. A bad
 tree      The whole tree of the chosen route, without what the earlier stages found.
 """
 
-import sys
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from time import monotonic
 
-from edgematch._model.board import Board
-from edgematch._solver.part import Part, Path, Run, Stage, Walked, after, whole
-from edgematch._solver.plan import Plan, tiles_in
-from edgematch._solver.race import race
-from edgematch._solver.reference import looks_by_turn
-from edgematch._solver.routes import Route, mirrored
+from edgematch._model.puzzle import Puzzle
+from edgematch._solver.part import Part, Run, Stage, Walked, after
+from edgematch._solver.pruning import plan_of
+from edgematch._solver.stages import RESTART_NODES, Stepped, choose_route, path_of, restart
 from edgematch._solver.survey import POPULATION, Survey
 from edgematch._solver.tree import Tree
 
 STEP_SECONDS = 0.01
 """How long the tree is searched between looks at the clock."""
 
-# A board whose opening finds this many needs no help in finding more, and keeps its route.
-_MANY_BOARDS = 16
-_NODES_WORTH_A_RACE = 1 << 20
-
 # The usual sample is now and then wrong by more than a factor of two, so a large part gets a larger one.
 # It is shared out among the levels, so that a large board does not take longer to measure.
 _NODES_WORTH_A_CLOSER_LOOK = 1 << 24
 _CLOSER_SAMPLE = 1 << 16
 
-_RESTART_NODES = 1 << 18
-_RESTART_POPULATION = 128
-_MOST_RESTARTS = 1 << 15
-# So restarts add about a twentieth to a search that they do not help.
-_NODES_FOR_EACH_RESTART = 32 * _RESTART_NODES
-
-_Step = tuple[bytes, int, int, Iterable[Part]]
+# Counting the solutions behind one board of tangled pieces can take as long as a step.
+_TANGLED_BOARDS = 4
 
 
 class Search:
     """For one thread at a time."""
 
-    def __init__(self, plan: Plan, races: bool = True) -> None:
+    def __init__(self, puzzle: Puzzle, races: bool = True) -> None:
         """Without `races`, solutions come in the order of the usual route."""
-        self.plan, self._races = plan, races
-        self.tree = Tree(plan)
+        self.puzzle, self.plan, self._races = puzzle, plan_of(puzzle), races
+        self.tree = Tree(self.plan)
+        self._is_tangled = self.plan.rules.faces == 2 and bool(self.plan.kinds.stock.tangled)
         self.step_nodes = 1 << 13
         """What this machine searches in a step, once it has been measured."""
 
@@ -76,7 +65,7 @@ class Search:
 
     def size(self, part: Part) -> int:
         """About how many nodes a part has."""
-        restarts = part.left * _RESTART_NODES if part.stage is Stage.RESTARTS else 0
+        restarts = part.left * RESTART_NODES if part.stage is Stage.RESTARTS else 0
         tree, population = part._replace(stage=Stage.TREE), _CLOSER_SAMPLE // len(part.route)
         nodes = Survey(self.tree, tree).nodes
         if nodes > _NODES_WORTH_A_CLOSER_LOOK and population > POPULATION:
@@ -90,17 +79,20 @@ class Search:
         survey = Survey(self.tree, part)
         return survey.cut(survey.nodes // 2) if survey.nodes >= 2 * least_nodes else (part,)
 
-    def beyond(self, board: Board) -> Part:
-        """What is left of a search along the usual route once it has found this board."""
-        route = whole(self.plan.rules).route
-        return Part(Stage.TREE, route, after(self._path(route, board)))
-
-    def _step(self, part: Part, wanted: int, stopped: Callable[[], bool]) -> _Step:
+    def _step(self, part: Part, wanted: int, stopped: Callable[[], bool]) -> Stepped:
+        if part.stage is Stage.BEYOND:
+            return (
+                b"",
+                0,
+                0,
+                [Part(Stage.TREE, part.route, after(path_of(self.plan, part.route, part.start)))],
+            )
         if part.stage is Stage.RACE:
-            return b"", 0, 0, self._choose_route(part, stopped)
+            going_on = [Part(Stage.TREE, part.route, part.start)]
+            return b"", 0, 0, choose_route(self.plan, self.tree, part, stopped) if self._races else going_on
         if part.stage is Stage.RESTARTS:
-            return self._restart(part)
-        began = monotonic()
+            return restart(self.plan, self.tree, part)
+        began, wanted = monotonic(), min(wanted, _TANGLED_BOARDS) if self._is_tangled else wanted
         if part.stage is Stage.OPENING:
             walked = self.tree.walk(part, min(part.left, self.step_nodes), wanted)
         else:
@@ -110,75 +102,6 @@ class Search:
                 int(self.step_nodes * STEP_SECONDS / max(monotonic() - began, STEP_SECONDS / 8)) + 1
             )
         return *walked[:3], rest_of(part, walked)
-
-    def _choose_route(self, part: Part, stopped: Callable[[], bool]) -> list[Part]:
-        going_on = Part(Stage.TREE, part.route, part.start)
-        if (
-            not self._races
-            or part.found >= _MANY_BOARDS
-            or (nodes := Survey(self.tree, going_on).nodes) < _NODES_WORTH_A_RACE
-        ):
-            return [going_on]
-        route = race(self.tree, self.plan.rules, part.route, nodes, stopped)
-        if route is None:
-            return [part]
-        first, *others = self._by_least_corner(route) or [
-            going_on if route == part.route else Part(Stage.TREE, route)
-        ]
-        if part.found:
-            # They are found again, to keep parts small.
-            boards = self.tree.walk(
-                whole(self.plan.rules)._replace(stop=part.start), sys.maxsize, part.found
-            )[0]
-            return [stretch for each in (first, *others) for stretch in self._without(each, boards)]
-        restarts = min(Survey(self.tree, first).nodes // _NODES_FOR_EACH_RESTART, _MOST_RESTARTS)
-        return [first._replace(stage=Stage.RESTARTS, left=restarts) if restarts else first, *others]
-
-    def _by_least_corner(self, route: Route) -> list[Part]:
-        """An oblong frame with four corner pieces has the least of them on one diagonal or the other.
-
-        Starting with that piece, once from each of two corners, takes a third less than trying them all.
-        """
-        plan, rules = self.plan, self.plan.rules
-        if rules.border is None or len(rules.symmetries) != 2 or min(rules.rows, rules.cols) < 2:
-            return []
-        corners = sorted({tile // 4 for tile in tiles_in(plan.allowed[route[0]])})
-        if len(corners) != 4 or any(plan.look[4 * piece] // 4 == corners[0] for piece in corners[1:]):
-            return []
-        return [
-            Part(Stage.TREE, each, stop=(4 * corners[0] + 4,))
-            for each in (route, mirrored(route, rules.cols))
-        ]
-
-    def _restart(self, part: Part) -> _Step:
-        """Goes down the tree at random as far as a few dives reach, and searches on from there."""
-        survey = Survey(self.tree, part, _RESTART_POPULATION, seed=part.left)
-        start = survey.path(len(survey.widths) - 1, 0.5) if survey.widths else part.start
-        attempt = part._replace(start=max(start, part.start))
-        board, solution_count, _, _ = self.tree.sweep(attempt, _RESTART_NODES, 1)
-        if board:
-            # How far a sweep goes depends on the solver, so it counts only if a walk comes as far.
-            board, solution_count, _, _ = self.tree.walk(attempt, _RESTART_NODES, 1)
-        if not board and part.left > 1:
-            return b"", 0, _RESTART_NODES, [part._replace(left=part.left - 1)]
-        rest = self._without(part._replace(stage=Stage.TREE, left=0), board)
-        return board, solution_count, _RESTART_NODES, rest
-
-    def _without(self, part: Part, boards: bytes) -> list[Part]:
-        """The stretches of a part between the boards that are listed already."""
-        tiles, size = memoryview(boards).cast("H"), len(part.route)
-        paths = sorted(self._path(part.route, tiles[at : at + size]) for at in range(0, len(tiles), size))
-        paths = [path for path in paths if part.start <= path < part.stop]
-        bounds = zip([part.start, *map(after, paths)], [*paths, part.stop], strict=True)
-        return [part._replace(start=start, stop=stop) for start, stop in bounds]
-
-    def _path(self, route: Route, board: Board) -> Path:
-        """Where a route comes upon the solution that looks like this board."""
-        unused, path = self.plan.unused, []
-        for look in min(looks_by_turn(self.plan, route, board)):
-            path.append(next(tile for tile in tiles_in(unused) if self.plan.look[tile] == look))
-            unused ^= self.plan.taking[path[-1] // 4]
-        return tuple(path)
 
 
 def rest_of(part: Part, walked: Walked) -> tuple[Part, ...]:

@@ -4,7 +4,6 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
 from time import monotonic
 
 from edgematch._model.batch import Batch
@@ -12,18 +11,19 @@ from edgematch._model.board import Board
 from edgematch._model.checks import checked_count, checked_time_limit
 from edgematch._model.kinds import Kinds
 from edgematch._model.limits import DEFAULT_MAX_SOLUTIONS, DEFAULT_TIME_LIMIT
+from edgematch._model.listing import labels_of
 from edgematch._model.puzzle import Puzzle, pack, unpack
 from edgematch._model.result import Outcome, Progress, Result, StoppedBy, outcome_of
 from edgematch._model.rules import Rules, partners
 from edgematch._solver.driver import Driver, OnProgress
 from edgematch._solver.part import Part, Stage, whole
-from edgematch._solver.plan import plan_of
 from edgematch._solver.progress import progress_of
+from edgematch._solver.pruning import plan_of
 from edgematch._solver.tree import SLOW_SOLVER_WARNING, SOLVER, Tree, first_in_opening, open_listing
 
 __all__ = ["SLOW_SOLVER_WARNING", "SOLVER"]
 
-Found = tuple[StoppedBy | None, int, int, bytes, Callable[[], Progress] | None]
+Found = tuple[StoppedBy | None, int, int, bytes | bytearray, Callable[[], Progress] | None]
 """The fields of a `Result` that follow its puzzle."""
 
 
@@ -64,7 +64,7 @@ def solve_listing(
 ) -> Found:
     """Without `races`, the solutions start the order of the usual route, so the last says where to go on."""
     began = monotonic()
-    board_bytes = 2 * rules.rows * rules.cols
+    board_bytes = 2 * rules.geometry.size
     opening = open_listing(rules, listing, wanted)
     if opening and opening[3] is None:
         return None, opening[1], len(opening[0]) // board_bytes, opening[0], None
@@ -75,11 +75,11 @@ def solve_listing(
     if stopped_by == "max_solutions":
         last = memoryview(driver.boards[-board_bytes:]).cast("H")
         has_variants = effort.solution_count > effort.distinct_count
-        effort.solution_count -= Kinds(puzzle).count_variants(last) if has_variants else 1
+        effort.solution_count -= Kinds(rules, listing).count_variants(last) if has_variants else 1
         effort.distinct_count -= 1
         del driver.boards[-board_bytes:]
     progress = partial(progress_of, puzzle, effort, driver.parts) if stopped_by else None
-    return stopped_by, effort.solution_count, effort.distinct_count, bytes(driver.boards), progress
+    return stopped_by, effort.solution_count, effort.distinct_count, driver.boards, progress
 
 
 def first_board(puzzle: Puzzle, time_limit: float | None) -> tuple[Outcome, Board]:
@@ -135,18 +135,17 @@ def _labels_suffice(puzzle: Puzzle) -> bool:
     counts, partner = label_counts(puzzle), partners(puzzle.pairs)
     if puzzle.wild in counts:
         return True
-    rim = 2 * (puzzle.rows + puzzle.cols)
-    if puzzle.border is not None:
-        counts[puzzle.border] -= rim
+    rules, _ = pack(puzzle)
+    counts.subtract(rules.rim_labels().values())
     joinable = sum(
         min(count, counts[partner[label]]) if label in partner else count - count % 2
         for label, count in counts.items()
     )
-    return min(counts.values()) >= 0 and joinable >= 4 * len(puzzle.pieces) - rim
+    return min(counts.values()) >= 0 and joinable >= 2 * len(rules.geometry.seams)
 
 
 def label_counts(puzzle: Puzzle) -> Counter[str]:
-    return Counter(chain.from_iterable(piece.edges for piece in puzzle.pieces))
+    return Counter(labels_of(pack(puzzle)[1]))
 
 
 def _seconds(time_limit: float | None) -> float:

@@ -7,16 +7,15 @@ still true.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from edgematch._model.puzzle import BOTTOM, RIGHT
-from edgematch._model.rules import Rules
+from edgematch._model.sides import BOTTOM, RIGHT
+from edgematch._solver.plan import Plan
 
 ROW = 16
 
-# The kernel holds a counter in a signed byte, and one tile changes it by less than 8.
+# The kernel holds a counter in a signed byte, and a search ends a few steps above zero.
 _MOST = 120
 
 
@@ -24,6 +23,7 @@ class Beyond(IntEnum):
     """What lies beyond a side of a tile at the moment when it is placed."""
 
     RIM = 0
+    """Or the tile itself."""
     EMPTY = 1
     FILLED = 2
 
@@ -42,60 +42,63 @@ class Tallies:
     """By tile, side and what is beyond it: counters, each with what is added to it."""
 
 
-def tallies_of(
-    rules: Rules, edges: Sequence[Sequence[int]], partner: Sequence[int], outer: set[int], has_wild: bool
-) -> Tallies | None:
-    """`outer` has the labels that may face outwards on a board with a border."""
-    if rules.border is not None:
-        spare = sum(label in outer for piece in edges[::4] for label in piece) - rules.geometry.rim_length
-        if spare <= 0:
-            return None
-        tallies = _pieces_for_the_rim(rules, edges, outer)
-        if not has_wild:
-            _add_supply_of_labels(tallies, rules, edges, partner, *outer)
+def tallies_of(plan: Plan) -> Tallies | None:
+    rules, geometry = plan.rules, plan.rules.geometry
+    if rules.border is not None and plan.rim and rules.faces == 1 and spare_border_labels(plan) > 0:
+        tallies = _pieces_for_the_rim(plan)
+        if plan.wild is None:
+            _add_supply_of_labels(tallies, plan)
         return tallies
-    if rules.rotate or has_wild or min(rules.rows, rules.cols) < 3:
-        return None
-    return _unpaired_labels(rules, edges, partner)
+    is_free = rules.is_classic and rules.border is None and plan.wild is None
+    if is_free and not rules.rotate and min(len(geometry.rows), geometry.cols) >= 3:
+        return _unpaired_labels(plan)
+    return None
 
 
-def _pieces_for_the_rim(rules: Rules, edges: Sequence[Sequence[int]], outer: set[int]) -> Tallies:
+def spare_border_labels(plan: Plan) -> int:
+    """How many more edges could face outwards than the rim has."""
+    outer, faces = {plan.wild, *plan.rim.values()}, plan.rules.faces
+    counts = [sum(label in outer for label in face) for face in plan.edges[:: plan.rules.span]]
+    return sum(max(counts[at : at + faces]) for at in range(0, len(counts), faces)) - len(plan.rim)
+
+
+def _pieces_for_the_rim(plan: Plan) -> Tallies:
     """A piece that could lie on the rim may lie inside only while the rim has enough of them left.
 
     The second row counts such pieces as they are placed, and its limit grows with each cell of the rim.
     """
-    on_rim = list(map(bool, rules.geometry.rim))
-    tiles = [tile for tile, shown in enumerate(edges) if outer.intersection(shown)]
-    tallies = Tallies([0] * 2 * ROW, (0, len(tiles) // 4 - sum(on_rim)), [(0, int(rim)) for rim in on_rim])
+    outer, span = {plan.wild, *plan.rim.values()}, plan.rules.span
+    on_rim = list(map(bool, plan.rules.geometry.rim))
+    tiles = [tile for tile, shown in enumerate(plan.edges) if outer.intersection(shown)]
+    tallies = Tallies([0] * 2 * ROW, (0, len(tiles) // span - sum(on_rim)), [(0, int(rim)) for rim in on_rim])
     for tile in tiles:
         for beyond in Beyond:
-            tallies.changes[tile, 0, beyond].append((ROW + tile // 4 % ROW, 1))
+            tallies.changes[tile, 0, beyond].append((ROW + tile // span % ROW, 1))
     return tallies
 
 
-def _add_supply_of_labels(
-    tallies: Tallies, rules: Rules, edges: Sequence[Sequence[int]], partner: Sequence[int], border: int
-) -> None:
+def _add_supply_of_labels(tallies: Tallies, plan: Plan) -> None:
     """No label may run out. The first row has what the board needs of each, less what unused pieces show."""
-    supply = Counter(label % ROW for piece in edges[::4] for label in piece)
-    supply[border % ROW] -= rules.geometry.rim_length
+    supply = Counter(label % ROW for piece in plan.edges[:: plan.rules.span] for label in piece)
+    supply.subtract(label % ROW for label in plan.rim.values())
     if max(supply.values()) > _MOST:
         return
     tallies.counters[:ROW] = [-supply[counter] for counter in range(ROW)]
-    for tile, shown in enumerate(edges):
+    for tile, shown in enumerate(plan.edges):
         for side, label in enumerate(shown):
             # Any other side meets a need as it uses up a label.
-            tallies.changes[tile, side, Beyond.EMPTY] += [(label % ROW, 1), (partner[label] % ROW, 1)]
+            tallies.changes[tile, side, Beyond.EMPTY] += [(label % ROW, 1), (plan.partner[label] % ROW, 1)]
 
 
-def _unpaired_labels(rules: Rules, edges: Sequence[Sequence[int]], partner: Sequence[int]) -> Tallies:
+def _unpaired_labels(plan: Plan) -> Tallies:
     """Where pieces do not turn, a label that is at more bottoms than there are tops to fit it needs the rim.
 
     The first row has that surplus for each label, and its limit is the bottom rim that is still empty. The
     second row does the same for right and left.
     """
-    gains = [(-(BOTTOM in rim), -(RIGHT in rim)) for rim in rules.geometry.rim]
-    tallies = Tallies([0] * 2 * ROW, (rules.cols, rules.rows), gains)
+    geometry, edges, partner = plan.rules.geometry, plan.edges, plan.partner
+    gains = [(-(BOTTOM in rim), -(RIGHT in rim)) for rim in geometry.rim]
+    tallies = Tallies([0] * 2 * ROW, (geometry.cols, len(geometry.rows)), gains)
     for tile in range(0, len(edges), 4):
         for row, side in ((0, BOTTOM), (ROW, RIGHT)):
             shown, needed = row + edges[tile][side] % ROW, row + partner[edges[tile][side ^ 2]] % ROW

@@ -12,8 +12,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from edgematch._model.errors import MAX_FAULTS, InputError
-from edgematch._model.puzzle import Edges, Problem, Puzzle, turned
+from edgematch._model.errors import MAX_FAULTS, InputError, quoted
+from edgematch._model.listing import Edges, faces_of, labels_of, turned
+from edgematch._model.puzzle import Problem, Puzzle, pack
 
 Words = tuple[str, ...]
 NO_SOLUTION = ("No", "Solution")
@@ -75,7 +76,7 @@ def split_answers(problems: Sequence[Problem], words: Words) -> Iterator[Answer]
 
 def respelt(puzzle: Puzzle, words: Words) -> Words:
     """With each label in the letter case that the puzzle has."""
-    labels = {label.upper(): label for piece in puzzle.pieces for label in piece.edges}
+    labels = {label.upper(): label for label in labels_of(pack(puzzle)[1])}
     return tuple(labels.get(word.upper(), word) for word in words)
 
 
@@ -93,7 +94,7 @@ def fields_of(puzzle: Puzzle, words: Words) -> Sequence[str]:
     fields: list[str] = []
     at = 0
     # One field too many is enough to refuse the answer, however long it is.
-    while at < len(words) and len(fields) <= 5 * len(puzzle.pieces):
+    while at < len(words) and len(fields) <= field_count(puzzle):
         runs = (words[at : at + length] for length in lengths)
         run = next((run for run in runs if run in known), words[at : at + 1])
         fields.append(known.get(run, run[0]))
@@ -101,9 +102,27 @@ def fields_of(puzzle: Puzzle, words: Words) -> Sequence[str]:
     return fields
 
 
+def field_count(puzzle: Puzzle) -> int:
+    """Of a full board."""
+    geometry = pack(puzzle)[0].geometry
+    return geometry.size * (5 if geometry.cols else geometry.sides + 2)
+
+
+def stray_place(puzzle: Puzzle, fields: Sequence[str]) -> str | None:
+    """What is wrong, if a board has a line for each cell and one does not start with its cell."""
+    given = fields[:: pack(puzzle)[0].geometry.sides + 2]
+    wrong = ((place, word) for place, word in zip(_places(puzzle), given, strict=False) if place != word)
+    return next(
+        (f"expected the line of the cell {place}, but found {quoted(word)}" for place, word in wrong), None
+    )
+
+
 def cells_of(puzzle: Puzzle, fields: Sequence[str]) -> list[Cell]:
     """Each row of pieces is a line of tops, a line of left, id and right, and a line of bottoms."""
-    cols, cells = puzzle.cols, []
+    geometry, cells = pack(puzzle)[0].geometry, []
+    if not (cols := geometry.cols):
+        starts = range(1, len(fields), geometry.sides + 2)
+        return [Cell(fields[at], tuple(fields[at + 1 : at + 1 + geometry.sides])) for at in starts]
     for tops in range(0, len(fields), 5 * cols):
         for col in range(cols):
             middle = tops + cols + 3 * col
@@ -114,18 +133,37 @@ def cells_of(puzzle: Puzzle, fields: Sequence[str]) -> list[Cell]:
 
 def every_reading(puzzle: Puzzle, words: Words, interrupted: Callable[[], bool]) -> Iterator[list[Cell]]:
     """Every way to read the words as the puzzle's own pieces, when "dark red" may be one label or two."""
-    longest = max(len(field.split()) for field in _fields(puzzle))
-    looks = dict.fromkeys(
-        Cell(id_, turned(edges, turns)) for id_, edges in puzzle.pieces for turns in range(4)
+    rules, listing = pack(puzzle)
+    faces, places = faces_of(listing, rules.geometry.sides), _places(puzzle)
+    looks = list(
+        dict.fromkeys(Cell(id_, turned(edges, turns)) for id_, edges in faces for turns in range(len(edges)))
     )
+
+    def read_lines(cells: list[Cell], at: int) -> Iterator[list[Cell]]:
+        if len(cells) == rules.size and at == len(words):
+            yield cells
+        for cell in () if len(cells) == rules.size or interrupted() else looks:
+            line = _words(" ".join([places[len(cells)], cell.piece, *cell.edges]))
+            if words[at : at + len(line)] == line:
+                yield from read_lines([*cells, cell], at + len(line))
+
+    return read_lines([], 0) if places else _readings_of_rows(puzzle, looks, words, interrupted)
+
+
+def _readings_of_rows(
+    puzzle: Puzzle, looks: list[Cell], words: Words, interrupted: Callable[[], bool]
+) -> Iterator[list[Cell]]:
+    longest = max(len(field.split()) for field in _fields(puzzle))
+    geometry = pack(puzzle)[0].geometry
+    cols = geometry.cols
     lines = [
         (cell, _words(cell.edges[0]), _words(f"{cell.edges[3]} {cell.piece} {cell.edges[1]}"))
         for cell in looks
     ]
 
     def read_rows(cells: list[Cell], top: int) -> Iterator[list[Cell]]:
-        if len(cells) < len(puzzle.pieces):
-            for middle in range(top + puzzle.cols, top + puzzle.cols * longest + 1):
+        if len(cells) < geometry.size:
+            for middle in range(top + cols, top + cols * longest + 1):
                 yield from read_row(cells, top, middle, middle)
         elif top == len(words):
             yield cells
@@ -137,14 +175,14 @@ def every_reading(puzzle: Puzzle, words: Words, interrupted: Callable[[], bool])
             if cell.piece in used or words[top:next_top] != above or words[middle:next_middle] != beside:
                 continue
             placed = [*cells, cell]
-            if len(placed) % puzzle.cols:
+            if len(placed) % cols:
                 yield from read_row(placed, next_top, tops_end, next_middle)
             elif next_top == tops_end:
-                below = _words(" ".join(each.edges[2] for each in placed[-puzzle.cols :]))
+                below = _words(" ".join(each.edges[2] for each in placed[-cols:]))
                 if words[next_middle : next_middle + len(below)] == below:
                     yield from read_rows(placed, next_middle + len(below))
 
-    yield from read_rows([], 0)
+    return read_rows([], 0)
 
 
 def _heading_reader(headings: Sequence[Words], words: Words) -> Callable[[int, int], Words]:
@@ -169,9 +207,12 @@ def _number(heading: Words) -> str | None:
 
 def _past_answer(puzzle: Puzzle, words: Words, start: int) -> int:
     """Steps over a sound answer at once, since its labels may look like headings."""
-    own = " ".join(_fields(puzzle)).split()
-    if sorted(words[start : start + len(own)]) == sorted(own):
-        return start + len(own)
+    own, end = Counter(" ".join(_fields(puzzle)).split()), start
+    while end < len(words) and own[words[end]]:
+        own[words[end]] -= 1
+        end += 1
+    if end - start >= field_count(puzzle):
+        return end
     return start + len(NO_SOLUTION) if words[start : start + len(NO_SOLUTION)] == NO_SOLUTION else start
 
 
@@ -192,7 +233,12 @@ def _next_heading(words: Words, start: int, expected: Words) -> int:
 
 
 def _fields(puzzle: Puzzle) -> list[str]:
-    return [field for piece in puzzle.pieces for field in (piece.id, *piece.edges)]
+    return pack(puzzle)[1][1:].replace("\n", "\t").split("\t") + _places(puzzle)
+
+
+def _places(puzzle: Puzzle) -> list[str]:
+    geometry = pack(puzzle)[0].geometry
+    return [] if geometry.cols else [f"{row}:{col}" for row, col in geometry.places]
 
 
 def _words(text: str) -> Words:

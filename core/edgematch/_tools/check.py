@@ -19,10 +19,12 @@ from edgematch._tools.answers import (
     Words,
     cells_of,
     every_reading,
+    field_count,
     fields_of,
     has_spaces,
     respelt,
     split_answers,
+    stray_place,
     words_of,
 )
 from edgematch._tools.mistakes import mistakes
@@ -142,9 +144,11 @@ def _judge_no_solution(puzzle: Puzzle, budget: _Budget) -> tuple[Grade, str | No
 
 
 def _judge_solution(puzzle: Puzzle, words: Words, budget: _Budget) -> tuple[Grade, str | None]:
-    fields, wanted = fields_of(puzzle, words), 5 * len(puzzle.pieces)
+    fields, wanted = fields_of(puzzle, words), field_count(puzzle)
     grade: Grade = "wrong"
-    if len(fields) == wanted:
+    if len(fields) == wanted and (reason := stray_place(puzzle, fields)):
+        grade = "malformed"
+    elif len(fields) == wanted:
         reason = next(mistakes(puzzle, cells_of(puzzle, fields)), None)
     else:
         found = len(fields) if len(fields) < wanted else "more"

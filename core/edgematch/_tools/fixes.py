@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from edgematch._model.checks import checked_time_limit
 from edgematch._model.limits import DEFAULT_TIME_LIMIT
-from edgematch._model.puzzle import SIDE_NAMES, Piece, Puzzle, listing_of, pack, unpack
+from edgematch._model.listing import Piece, is_flipped, listing_of, pieces_of
+from edgematch._model.puzzle import Puzzle, pack, unpack
 from edgematch._model.result import Outcome
 from edgematch._model.rules import partners
+from edgematch._model.sides import side_name
 from edgematch._solver.orders import other_orders
 from edgematch._solver.solve import label_counts, outcome_within
 from edgematch._write.json import Json
@@ -24,12 +26,13 @@ _FIRST_SHARE = 1 / 8
 
 @dataclass(frozen=True, slots=True)
 class Fix:
-    """`side` is top, right, bottom or left, of the piece as it was given."""
+    """`side` is of the piece as it was given: top, right, bottom or left for a square, and else a number."""
 
     piece: str
-    side: str
+    side: str | int
     old: str
     new: str
+    back: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +84,11 @@ def find_fixes(puzzle: Puzzle, *, time_limit: float | None = DEFAULT_TIME_LIMIT)
 
 
 def fixes_json(fixes: Fixes) -> Json:
-    items = [{"piece": fix.piece, "side": fix.side, "from": fix.old, "to": fix.new} for fix in fixes.items]
+    items = [
+        {"piece": fix.piece, "side": fix.side, "from": fix.old, "to": fix.new}
+        | ({"back": True} if fix.back else {})
+        for fix in fixes.items
+    ]
     return {"items": items, "complete": fixes.complete, "sides": list(fixes.sides)}
 
 
@@ -89,11 +96,11 @@ def _changes(puzzle: Puzzle) -> Iterator[_Change]:
     """Every change that could help, likeliest first. There may be a million, so they come lazily."""
     counts, partner = label_counts(puzzle), partners(puzzle.pairs)
     half = {label: index for pair in puzzle.pairs for index, label in enumerate(pair)}
-    # A new label helps only by fitting another piece, or by lying on the border. The wild label would
+    # A new label helps only by fitting another piece, or by lying on the rim. The wild label would
     # hide any slip instead of naming it, and an edge that shows it fits already.
     useful = {partner.get(label, label) for label in counts if label != puzzle.wild}
-    if puzzle.border is not None:
-        useful.add(puzzle.border)
+    useful.update(pack(puzzle)[0].rim_labels().values())
+    pieces = puzzle.pieces if _is_flipped(puzzle) else pieces_of(pack(puzzle)[1])
 
     def slip_of(old: str, new: str) -> int:
         if partner.get(old) == new:
@@ -107,20 +114,28 @@ def _changes(puzzle: Puzzle) -> Iterator[_Change]:
         return sorted(new for new in useful if old not in (new, puzzle.wild) and slip_of(old, new) == slip)
 
     for slip in _SLIPS:
-        for position, piece in enumerate(puzzle.pieces):
+        for position, piece in enumerate(pieces):
             for side, old in enumerate(piece.edges):
                 yield from (_Change(slip, position, side, new) for new in replacements(old, slip))
 
 
+def _is_flipped(puzzle: Puzzle) -> bool:
+    """A slip on the front of such a piece is on its back too."""
+    return puzzle.backs is not None and is_flipped(pack(puzzle)[1])
+
+
 def _changed(puzzle: Puzzle, change: _Change) -> Puzzle:
-    rules, _ = pack(puzzle)
-    pieces = list(puzzle.pieces)
-    piece_id, edges = pieces[change.position]
-    top, right, bottom, left = (change.new if side == change.side else old for side, old in enumerate(edges))
-    pieces[change.position] = Piece(piece_id, (top, right, bottom, left))
+    rules, listing = pack(puzzle)
+    pieces = list(pieces_of(listing))
+    piece_id, (*edges,) = pieces[change.position]
+    edges[change.side] = edges[~change.side if _is_flipped(puzzle) else change.side] = change.new
+    pieces[change.position] = Piece(piece_id, tuple(edges))
     return unpack(rules, listing_of(pieces))
 
 
 def _fix(puzzle: Puzzle, change: _Change) -> Fix:
-    piece = puzzle.pieces[change.position]
-    return Fix(piece.id, SIDE_NAMES[change.side], piece.edges[change.side], change.new)
+    rules, listing = pack(puzzle)
+    piece, (back, side) = pieces_of(listing)[change.position], divmod(change.side, rules.geometry.sides)
+    return Fix(
+        piece.id, side_name(side, rules.geometry.sides), piece.edges[change.side], change.new, bool(back)
+    )

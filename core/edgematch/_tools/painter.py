@@ -4,7 +4,7 @@ A board is painted so that its edges fit, and cut up. If the solver then counts 
 edges are repainted a few at a time, and the changes that bring the count nearer are kept.
 
 half      a label as a number: 2 * picture, plus 1 for the right half, so `half ^ 1` fits `half`
-edge      4 * cell + side
+edge      sides * cell + side
 painting  a half for each edge, or `_BORDER`
 """
 
@@ -14,7 +14,9 @@ from random import Random
 from string import ascii_uppercase
 from time import monotonic
 
-from edgematch._model.puzzle import Piece, Puzzle, listing_of, turned, unpack
+from edgematch._model.geometry import Geometry
+from edgematch._model.listing import Piece, listing_of, turned
+from edgematch._model.puzzle import Puzzle, unpack
 from edgematch._model.rules import Rules
 from edgematch._solver.solve import solve
 
@@ -32,31 +34,31 @@ _TEMPERATURE = 0.1
 
 class Painter:
     def __init__(
-        self, rows: int, cols: int, pictures: int, distinct: int, border: str | None, random: Random
+        self, geometry: Geometry, pictures: int, distinct: int, border: str | None, random: Random
     ) -> None:
         self.distinct, self.random = distinct, random
-        self.size = size = rows * cols
+        self.size, self.sides = size, sides = geometry.size, geometry.sides
         pairs = ((f"{picture}L", f"{picture}R") for picture in _PICTURES)
         self.pairs = tuple(pair for pair in pairs if border not in pair)[:pictures]
-        self.rules = Rules(rows, cols, self.pairs, border=border)
+        self.rules = Rules(geometry, self.pairs, border=border)
         self.labels = dict(enumerate(label for pair in self.pairs for label in pair))
         # What a seed gives depends on this order.
         seams = sorted(self.rules.geometry.seams, key=lambda seam: seam.side)
-        joins = [(4 * cell + side, 4 * other + facing) for cell, side, other, facing in seams]
+        joins = [(sides * cell + side, sides * other + facing) for cell, side, other, facing in seams]
         self.facing = dict(joins) | {two: one for one, two in joins}
-        rim = [edge for edge in range(4 * size) if edge not in self.facing]
+        rim = [edge for edge in range(sides * size) if edge not in self.facing]
         self.free_rim = rim if border is None else []
         self.places = [one for one, _ in joins] + self.free_rim
         self.free_edges = sorted([*self.facing, *self.free_rim])
-        outer_cells = {edge // 4 for edge in rim}
-        self.inner_joins = [join for join in joins if outer_cells.isdisjoint(edge // 4 for edge in join)]
+        outer_cells = {edge // sides for edge in rim}
+        self.inner_joins = [join for join in joins if outer_cells.isdisjoint(edge // sides for edge in join)]
         if border is not None:
             self.labels[_BORDER] = border
 
     def search(self, deadline: float) -> Puzzle | None:
         """One climb from a fresh painting. None if it gets stuck or the time runs out."""
         order = self.random.sample(range(self.size), self.size)
-        cuts = [(cell, self.random.randrange(4)) for cell in order]
+        cuts = [(cell, self.random.randrange(self.sides)) for cell in order]
         painting = candidate = self._fresh()
         distance = least = float("inf")
         stale, too_few = 0, False
@@ -79,7 +81,7 @@ class Painter:
 
     def _fresh(self) -> Painting:
         """Pictures are dealt evenly, as in the puzzles that shops sell."""
-        painting = [_BORDER] * (4 * self.size)
+        painting = [_BORDER] * (self.sides * self.size)
         for number, edge in enumerate(self.random.sample(self.places, len(self.places))):
             self._paint(painting, edge, 2 * (number % len(self.pairs)) + self.random.randrange(2))
         return painting
@@ -104,9 +106,9 @@ class Painter:
         source, target = (
             self.random.choices(self.free_rim, k=2) if self.free_rim else self.random.choice(self.inner_joins)
         )
-        for step in range(1, 4):
-            half = painting[source - source % 4 + (source + step) % 4]
-            self._paint(painting, target - target % 4 + (target + step) % 4, half)
+        for step in range(1, sides := self.sides):
+            half = painting[source - source % sides + (source + step) % sides]
+            self._paint(painting, target - target % sides + (target + step) % sides, half)
         return painting
 
     def _paint(self, painting: Painting, edge: int, half: int) -> None:
@@ -117,6 +119,6 @@ class Painter:
     def _cut(self, painting: Painting, cuts: list[tuple[int, int]]) -> Puzzle:
         pieces = []
         for number, (cell, turns) in enumerate(cuts, 1):
-            top, right, bottom, left = (self.labels[half] for half in painting[4 * cell : 4 * cell + 4])
-            pieces.append(Piece(str(number), turned((top, right, bottom, left), turns)))
+            halves = painting[self.sides * cell : self.sides * (cell + 1)]
+            pieces.append(Piece(str(number), turned(tuple(map(self.labels.__getitem__, halves)), turns)))
         return unpack(self.rules, listing_of(pieces))

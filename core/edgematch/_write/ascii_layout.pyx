@@ -1,13 +1,14 @@
 # cython: language_level=3, cdivision=True
-"""`layout.py` for a listing in ASCII, where a character is one byte and one column.
+"""`layout.py` for one-faced squares that all lie on the board, in ASCII.
 
-The size of the text is known beforehand, so it starts as spaces and each field is copied to its place.
+A character is then one byte and one column. So the size of the text is known beforehand: it starts as spaces,
+and each field is copied to its place.
 """
 
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DATA, PyUnicode_New
 from libc.string cimport memcpy, memset
 
-from edgematch._write.layout import HIDDEN
+from edgematch._write.layout import EMPTY, HIDDEN
 
 cdef enum:
     # Five for each of `MAX_PIECES`: an id and four labels.
@@ -17,8 +18,8 @@ cdef struct Field:
     const char* text
     Py_ssize_t length
 
-cdef Py_ssize_t hidden = HIDDEN
-cdef Field question_mark = Field(b"?", 1)
+cdef Py_ssize_t hidden = HIDDEN, empty = EMPTY
+cdef Field question_mark = Field(b"?", 1), dot = Field(b".", 1)
 
 
 def ascii_layout(str listing not None, Py_ssize_t cols, board):
@@ -54,8 +55,8 @@ def ascii_layout(str listing not None, Py_ssize_t cols, board):
             at[-1] = c"\n"
         for col in range(cols):
             tile = tiles[row * cols + col]
-            if tile == hidden:
-                piece_id = edges[0] = edges[1] = edges[2] = edges[3] = question_mark
+            if tile == hidden or tile == empty:
+                piece_id = edges[0] = edges[1] = edges[2] = edges[3] = question_mark if tile == hidden else dot
             elif 0 <= tile < 4 * count:
                 piece_id = fields[5 * (tile // 4)]
                 for side in range(4):

@@ -12,5 +12,4 @@ def hidden_cells(rules: Rules, hint: int | None) -> set[int]:
     if isinstance(hint, bool) or not isinstance(hint, int) or hint < 0:
         raise InputError(f"hint must be a whole number, 0 or more, not {quoted(hint)}")
     fixed = set(map(rules.cell_of, rules.fixed))
-    cells = (row * rules.cols + col for row, col in from_centre(rules.rows, rules.cols))
-    return set([cell for cell in cells if cell not in fixed][hint:])
+    return set([cell for cell in from_centre(rules.geometry) if cell not in fixed][hint:])

@@ -44,6 +44,7 @@ def _judge_needs(problem: Problem) -> str | None:
     labels = {label for piece in puzzle.pieces for label in piece.edges}
     needs = {
         "3×3 boards": (puzzle.rows, puzzle.cols) == (3, 3),
+        "puzzles without a frame, spare pieces or backs": not (puzzle.frame or puzzle.spare or puzzle.backs),
         "pieces that may turn, with no border": puzzle.rotate and puzzle.border is None,
         "puzzles without fixed pieces": not puzzle.fixed,
         "puzzles without a wild label": puzzle.wild is None,

@@ -7,8 +7,9 @@ from itertools import islice
 from typing import Any
 
 from edgematch._model.board import Board, upright
-from edgematch._model.puzzle import Puzzle, fields_of, pack
-from edgematch._model.result import Result, outcome_of, variants
+from edgematch._model.listing import faces_of
+from edgematch._model.puzzle import Puzzle, board_name, pack, rows_and_cols
+from edgematch._model.result import Placement, Result, outcome_of, placements_of, variants
 from edgematch._model.rules import Rules
 from edgematch._write.hints import hidden_cells
 
@@ -17,9 +18,10 @@ Json = dict[str, Any]
 
 def rules_json(rules: Rules) -> Json:
     """A stored puzzle's id is a hash over this, so a new key may appear only when it is set."""
+    rows, cols = rows_and_cols(rules.geometry)
     keys: Json = {
-        "rows": rules.rows,
-        "cols": rules.cols,
+        "rows": rows,
+        "cols": cols,
         "pairs": [list(pair) for pair in rules.pairs],
         "rotate": rules.rotate,
         "border": rules.border,
@@ -28,35 +30,31 @@ def rules_json(rules: Rules) -> Json:
         keys["fixed"] = [
             {key: value for key, value in asdict(fixed).items() if value is not None} for fixed in rules.fixed
         ]
-    if rules.wild is not None:
-        keys["wild"] = rules.wild
-    return keys
+    board = board_name(rules.geometry)
+    others = {"wild": rules.wild, "board": board, "frame": list(rules.frame), "spare": rules.spare}
+    return keys | {key: value for key, value in others.items() if value}
 
 
 def problem_json(name: str, puzzle: Puzzle) -> Json:
     rules, listing = pack(puzzle)
-    fields = fields_of(listing)
-    pieces = ((fields[at], fields[at + 1 : at + 5]) for at in range(0, len(fields), 5))
-    return {
-        "name": name,
-        **rules_json(rules),
-        "pieces": [
-            edges if piece_id == str(number) else {"id": piece_id, "edges": edges}
-            for number, (piece_id, edges) in enumerate(pieces, 1)
-        ],
-    }
+    faces = faces_of(listing, rules.geometry.sides)
+    pieces = [
+        list(edges) if piece_id == str(number) else {"id": piece_id, "edges": list(edges)}
+        for number, (piece_id, edges) in enumerate(faces[:: rules.faces], 1)
+    ]
+    backs = {"backs": [list(edges) for _, edges in faces[1::2]]} if rules.faces == 2 else {}
+    return {"name": name, **rules_json(rules), "pieces": pieces, **backs}
+
+
+def placement_json(laid: Placement) -> Json:
+    keys = {"piece": laid.piece, "turns": laid.turns, "edges": list(laid.edges)}
+    return keys | {"back": True} if laid.back else keys
 
 
 def solution_json(puzzle: Puzzle, board: Board, hint: int | None = None) -> Json:
     """The cells that a hint hides are null."""
-    rules, listing = pack(puzzle)
-    fields = fields_of(listing)
-    cells: list[Json | None] = []
-    for tile in upright(rules, board):
-        at, turns = 5 * (tile // 4), tile % 4
-        # The last `turns` labels have come round to the front.
-        edges = fields[at + 5 - turns : at + 5] + fields[at + 1 : at + 5 - turns]
-        cells.append({"piece": fields[at], "turns": turns, "edges": edges})
+    rules, _ = pack(puzzle)
+    cells = [laid and placement_json(laid) for laid in placements_of(puzzle, upright(rules, board))]
     for cell in hidden_cells(rules, hint):
         cells[cell] = None
     return {"grid": rules.geometry.grid(cells)}

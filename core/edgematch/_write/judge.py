@@ -4,7 +4,7 @@ from edgematch._model.board import Board, upright
 from edgematch._model.puzzle import Puzzle, pack
 from edgematch._model.rules import Rules
 from edgematch._write.hints import hidden_cells
-from edgematch._write.layout import HIDDEN, layout
+from edgematch._write.layout import HIDDEN, cell_lines, layout
 
 try:
     from edgematch._write.ascii_layout import ascii_layout
@@ -24,4 +24,11 @@ def packed_judge_text(name: str, rules: Rules, listing: str, board: Board, hint:
     if hint is not None:
         hidden = hidden_cells(rules, hint)
         board = [HIDDEN if cell in hidden else tile for cell, tile in enumerate(board)]
-    return f"{name}:\n{(ascii_layout if listing.isascii() else layout)(listing, rules.cols, board)}\n"
+    return f"{name}:\n{board_text(rules, listing, board)}\n"
+
+
+def board_text(rules: Rules, listing: str, board: Board) -> str:
+    if not (cols := rules.geometry.cols):
+        return cell_lines(rules, listing, board)
+    is_plain = listing.isascii() and rules.faces == 1 and not rules.spare
+    return (ascii_layout if is_plain else layout)(listing, cols, board)

@@ -8,7 +8,7 @@ from edgematch._model.checks import checked_text
 from edgematch._model.errors import InputError, quoted
 from edgematch._model.limits import MAX_NAME_LENGTH
 from edgematch._model.puzzle import Problem, Puzzle
-from edgematch._model.result import Result, Solution, boards_of
+from edgematch._model.result import Result, Solution, board_of, boards_of
 from edgematch._write.input import json_input, judge_input
 from edgematch._write.json import result_chunks, summary_json
 from edgematch._write.judge import judge_text
@@ -50,19 +50,13 @@ def to_input(problems: Iterable[Problem | Puzzle], *, format: Literal["json", "j
     return "".join(json_input(named) if format == "json" else judge_input(named))
 
 
-def _board_of(puzzle: Puzzle, cells: Iterable[tuple[str, int]]) -> Board:
-    """Takes the piece's id and its turns for each cell, row by row."""
-    position = {piece.id: index for index, piece in enumerate(puzzle.pieces)}
-    return [4 * position[piece] + turns for piece, turns in cells]
-
-
 def _checked_name(name: str) -> str:
     return checked_text(name, "the name", MAX_NAME_LENGTH)
 
 
 def _board(answer: Result | Solution) -> Board:
     if isinstance(answer, Solution):
-        return _board_of(answer.puzzle, ((cell.piece, cell.turns) for row in answer.grid for cell in row))
+        return board_of(answer.puzzle, answer.grid)
     if answer.outcome == "unknown":
         raise ValueError("the search was stopped before it found a solution or ruled one out")
     return next(boards_of(answer), ())

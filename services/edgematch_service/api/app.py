@@ -20,7 +20,7 @@ from edgematch_service.api.guards import Guards
 from edgematch_service.api.methods import CompleteAllow, HeadAsGet
 from edgematch_service.api.openapi import complete_document
 from edgematch_service.api.prefix import UnderPrefix
-from edgematch_service.api.routes import batches, cards, check, health, jobs, photos, puzzles
+from edgematch_service.api.routes import batches, cards, check, health, jobs, outlines, photos, puzzles
 from edgematch_service.api.strays import refuse_stray_parameters
 
 _WEB = Path(web.__file__).parent
@@ -54,8 +54,10 @@ def create_app(context: Context) -> FastAPI:
 
     has_keys = context.settings.has_keys
     checks = [*([Depends(check_access)] if has_keys else []), Depends(refuse_stray_parameters)]
-    for router in (batches.router, jobs.router, puzzles.router, cards.router, photos.router, check.router):
-        app.include_router(router, prefix="/v1", dependencies=checks, responses=documented(401, 422, 503))
+    for routes in (batches, jobs, puzzles, cards, outlines, photos, check):
+        app.include_router(
+            routes.router, prefix="/v1", dependencies=checks, responses=documented(401, 422, 503)
+        )
     operators = [Depends(check_operator)] if has_keys else []
     app.include_router(metrics.router, dependencies=operators, responses=documented(401, 503))
     app.include_router(health.router)

@@ -8,6 +8,10 @@ import msgspec
 from edgematch._engine import Json, limits
 
 _SIDES = ("top", "right", "bottom", "left")
+BOARD = (
+    "`triangle:N`, `hexagon:N`, `rectangle:RxC`, `cylinder:RxC`, `torus:RxC`, `cube:N`, `octahedron`, "
+    '`dodecahedron` or `{"cells": [...]}`. Unless given, it is the one that the pieces fill.'
+)
 _PLANES = ("bwBY", "ygBW", "wGBy", "byGW", "gyGW", "bwGY", "BYgw", "gwBY", "wyBG")
 
 EXAMPLES: dict[str, Json] = {
@@ -63,8 +67,8 @@ def _list(items: Json, least: int = 0, most: int | None = None) -> Json:
     return {"type": "array", "items": items, "minItems": least} | ({"maxItems": most} if most else {})
 
 
-def _text(max_length: int) -> Json:
-    return {"oneOf": [{"type": "string", "minLength": 1, "maxLength": max_length}, {"type": "integer"}]}
+def _text(max_length: int, least: int = 1) -> Json:
+    return {"oneOf": [{"type": "string", "minLength": least, "maxLength": max_length}, {"type": "integer"}]}
 
 
 def _or_null(description: str, schema: Json) -> Json:
@@ -72,7 +76,9 @@ def _or_null(description: str, schema: Json) -> Json:
 
 
 _LABEL = _text(limits.MAX_LABEL_LENGTH)
-_EDGES = _list(_LABEL, 4, 4) | {"description": "Clockwise from the top, unless `sides` says otherwise."}
+_EDGES = _list(_LABEL, 3, 6) | {
+    "description": "Clockwise. A square starts at its top, unless `sides` says otherwise."
+}
 _COUNT = {"type": "integer", "minimum": 1}
 _FLAG = {"type": "boolean"}
 
@@ -91,7 +97,9 @@ SCHEMAS: dict[str, Json] = {
                 _list(_list(_LABEL, 2, 2)),
             ),
             "match": _or_null("How labels fit, without `pairs`.", ref("Match")),
-            "border": _or_null("The label that every outer edge must show; null for none.", _LABEL),
+            "border": _or_null(
+                "The label that every outer edge must show; null for none.", _text(limits.MAX_LABEL_LENGTH, 0)
+            ),
             "rotate": _or_null("Whether pieces may turn; true unless given.", _FLAG),
             "sides": _or_null(
                 "The order of a piece's labels, in the letters `TRBL` or `NESW`.",
@@ -99,10 +107,21 @@ SCHEMAS: dict[str, Json] = {
             ),
             "fixed": _or_null("Pieces that must lie in given cells; null for none.", _list(ref("FixedIn"))),
             "wild": _or_null("A label that fits every label, and the border; null for none.", _LABEL),
+            "board": _or_null(BOARD, {"oneOf": [{"type": "string", "pattern": ":|hedron"}, ref("CellsIn")]}),
+            "frame": _or_null("What a frame shows to each side of the rim, clockwise.", _list(_LABEL)),
+            "spare": _or_null("Whether there may be more pieces than cells.", _FLAG),
+            "backs": _or_null(
+                "The second face of each piece, clockwise as seen from that face.", _list(_EDGES)
+            ),
+            "flip": _or_null("Whether each piece has its front in reverse on its back.", _FLAG),
             "time_limit": _or_null("Seconds for its search.", {"type": "number", "exclusiveMinimum": 0}),
             "max_solutions": _or_null("Distinct solutions at which its search stops.", _COUNT),
             "analyse": _or_null("Whether its job gets a `fingerprint` and a `difficulty`.", _FLAG),
         },
+    ),
+    "CellsIn": _object(
+        "A board of any shape. For each cell its sides, clockwise: the name of a seam, or null on the rim.",
+        {"cells": _list(_list(_or_null("Each name occurs twice.", _LABEL), 3, 6), 1, limits.MAX_PIECES)},
     ),
     "Match": {"type": "string", "enum": ["halves", "equal"]},
     "PieceIn": _object(
@@ -114,7 +133,8 @@ SCHEMAS: dict[str, Json] = {
         {"piece": _LABEL, "row": _COUNT, "col": _COUNT},
         {
             "turns": _or_null(
-                "Clockwise quarter turns; any unless given.", {"type": "integer", "minimum": 0, "maximum": 3}
+                "Clockwise steps of one side; any unless given.",
+                {"type": "integer", "minimum": 0, "maximum": 5},
             )
         },
     ),

@@ -6,7 +6,7 @@ from itertools import chain
 
 from fastapi import HTTPException, Response
 
-from edgematch._engine import Board, csv_lines, judge_text, result_chunks, svg_text, unpacked_boards
+from edgematch._engine import Board, csv_lines, judge_text, pack, result_chunks, svg_text, unpacked_boards
 from edgematch_service.api.context import Context
 from edgematch_service.api.errors import RETRY_SOON
 from edgematch_service.api.negotiation import Format
@@ -123,7 +123,7 @@ def _jobs(database: Database, batch: Batch, where: JobFilter) -> Iterator[Job]:
 
 def _boards(database: Database, result: JobResult) -> Iterator[Board]:
     job, puzzle, first = result
-    size, found = puzzle.rows * puzzle.cols, job.counts.distinct_count if job.counts else 0
+    size, found = pack(puzzle)[0].size, job.counts.distinct_count if job.counts else 0
     yield from unpacked_boards(first, size)
     yield from boards.stream(database, job.puzzle_id, puzzle, len(first) // (2 * size), found)
 

@@ -24,9 +24,11 @@ def _only_if_set(value: object, description: str) -> Any:
 
 Edges = Annotated[
     list[str],
-    Field(min_length=4, max_length=4),
-    _example(["CL", "BR", "PL", "PR"], "Clockwise from the top."),
+    Field(min_length=3, max_length=6),
+    _example(["CL", "BR", "PL", "PR"], "Clockwise from side 0, which is the top of a square."),
 ]
+Length = Annotated[int | None, _example(3, "Null unless the board is a rectangle.")]
+Back = Annotated[bool | None, _only_if_set(True, "Only for the back of a piece.")]
 BatchId = Annotated[str, _example("5f0c6d1e9b7a4c38a2d4e6f8091b3c5d")]
 _FINGERPRINT = "3e9b70d1a45c8f2e6b1d09c7f4a2e855"
 PuzzleId = Annotated[str, _example("c1a7e04b52d98f36710be4a9d3c25f68")]
@@ -132,12 +134,16 @@ class FixedOut(Schema):
     turns: Annotated[int | None, _only_if_set(0, "Absent if the piece may lie in any turn.")] = None
 
 
+class CellsOut(Schema):
+    cells: list[list[int | None]]
+
+
 class ProblemOut(Schema):
     """It can be submitted again as it is."""
 
     name: Annotated[str, _example("planes")]
-    rows: Annotated[int, _example(3)]
-    cols: Annotated[int, _example(3)]
+    rows: Length
+    cols: Length
     pairs: Annotated[
         list[list[str]], _example([["BL", "BR"], ["CL", "CR"]], "A label in no pair fits itself.")
     ]
@@ -147,21 +153,26 @@ class ProblemOut(Schema):
         list[FixedOut] | None, _only_if_set([{"piece": "7", "row": 2, "col": 3}], "Absent if no piece is.")
     ] = None
     wild: Annotated[str | None, _only_if_set("?", "The label that fits every label, if there is one.")] = None
+    board: Annotated[str | CellsOut | None, _only_if_set("triangle:4", "Absent for a rectangle.")] = None
+    frame: Annotated[list[str] | None, _only_if_set(["CL", "BR"], "What a frame shows to the rim.")] = None
+    spare: Annotated[bool | None, _only_if_set(True, "If there may be more pieces than cells.")] = None
     pieces: list[Edges | PieceOut]
+    backs: Annotated[list[Edges] | None, _only_if_set([["a", "b", "c"]], "If pieces have two faces.")] = None
 
 
 class PuzzleOut(SearchOut):
     id: PuzzleId
-    rows: Annotated[int, _example(3)]
-    cols: Annotated[int, _example(3)]
+    rows: Length
+    cols: Length
     fingerprint: Annotated[str | None, _only_if_set(_FINGERPRINT, "Once a job has analysed it.")] = None
     puzzle: ProblemOut
 
 
 class PlacementOut(Schema):
     piece: Annotated[str, _example("6")]
-    turns: Annotated[int, Field(ge=0, le=3), _example(3, "Clockwise quarter turns.")]
+    turns: Annotated[int, Field(ge=0, le=5), _example(3, "Clockwise steps of one side.")]
     edges: Edges
+    back: Back = None
 
 
 class SolutionOut(Schema):
@@ -180,7 +191,7 @@ class ResultsOut(Schema):
 
 class EdgeOut(Schema):
     piece: Annotated[str, _example("4")]
-    side: Literal["top", "right", "bottom", "left"]
+    side: Literal["top", "right", "bottom", "left"] | int
 
 
 class CardOut(Schema):
@@ -203,6 +214,7 @@ class ReadingOut(Schema):
 class FixOut(EdgeOut):
     old: Annotated[str, Field(alias="from", examples=["KL"])]
     new: Annotated[str, Field(alias="to", examples=["KR"])]
+    back: Back = None
 
 
 class FixesOut(Schema):

@@ -14,6 +14,7 @@ from edgematch._engine import Options, checked_text, read_input
 from edgematch_service.api.access import Team
 from edgematch_service.api.bodies import reading_limits, with_body
 from edgematch_service.api.context import Context
+from edgematch_service.api.request_schemas import BOARD
 from edgematch_service.receivers import receiver_of
 from edgematch_service.settings import Callbacks, Settings
 from edgematch_service.store import submitting
@@ -72,6 +73,14 @@ async def _submit_options(
         Query(description="Pieces in given cells, as `id@row:col` or `id@row:col:turns`: `7@2:3:0,1@1:1`."),
     ] = None,
     wild: Annotated[str | None, Query(description="A label that fits every label, and the border.")] = None,
+    board: Annotated[str | None, Query(description=BOARD)] = None,
+    frame: Annotated[
+        str | None, Query(description="What a frame shows to the rim, clockwise, as `CL,DL,...`.")
+    ] = None,
+    spare: Annotated[bool | None, Query(description="Whether there may be more pieces than cells.")] = None,
+    flip: Annotated[
+        bool | None, Query(description="Whether each piece has its front in reverse on its back.")
+    ] = None,
     time_limit: Annotated[
         float | None, Query(gt=0, description="Seconds for each job; 60 unless given.")
     ] = None,
@@ -88,7 +97,7 @@ async def _submit_options(
         Header(pattern="^[ -~]{1,255}$", description="The same key and request give the same batch."),
     ] = None,
 ) -> SubmitOptions:
-    options = Options(rows, cols, match, pairs, border, rotate, sides, fixed, wild)
+    options = Options(rows, cols, match, pairs, border, rotate, sides, fixed, wild, board, frame, spare, flip)
     return SubmitOptions(options, time_limit, max_solutions, analyse, name, callback, idempotency_key, team)
 
 

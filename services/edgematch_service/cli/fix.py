@@ -41,7 +41,8 @@ def _lines(problem: Problem, fixes: Fixes) -> Iterator[str]:
     pairs = set(map(frozenset, problem.puzzle.pairs))
     for fix in fixes.items:
         remark = " (the other half)" if {fix.old, fix.new} in pairs else ""
-        yield f"  piece {fix.piece}, {fix.side}: {fix.old} -> {fix.new}{remark}"
+        side = (fix.side if isinstance(fix.side, str) else f"side {fix.side}") + " of the back" * fix.back
+        yield f"  piece {fix.piece}, {side}: {fix.old} -> {fix.new}{remark}"
     if fixes.sides:
         yield f"  Or the labels as read may be in another order of sides: {' or '.join(fixes.sides)}."
     if not fixes.complete:

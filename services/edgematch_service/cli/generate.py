@@ -14,7 +14,13 @@ from edgematch_service.errors import ServiceError
 
 
 @click.command()
-@click.option("--size", metavar="ROWSxCOLS", default="3x3", help="The board.")
+@click.option("--size", metavar="ROWSxCOLS", help="The board, if it is a rectangle. By default 3x3.")
+@inputs.board_option
+@click.option(
+    "--shape",
+    type=click.Choice(["triangles", "hexagons"]),
+    help="The pieces of a triangle or a hexagon. By default they have the board's own shape.",
+)
 @inputs.number_option(
     "--pictures", "How many pictures: by default 4, or past 16 pieces one for every two.", 1
 )
@@ -34,7 +40,9 @@ from edgematch_service.errors import ServiceError
     help="When to give up on a puzzle.",
 )
 def generate(
-    size: str,
+    size: str | None,
+    board: str | None,
+    shape: str | None,
     pictures: int | None,
     distinct: int,
     border: str | None,
@@ -44,8 +52,12 @@ def generate(
     time_limit: float,
 ) -> None:
     """Make new puzzles with an exact number of solutions."""
-    rows, cols = _board(size)
-    fits_judge = (rows, cols) == (3, 3) and (pictures is None or pictures <= 4) and border is None
+    if size and board:
+        raise InputError("--size and --board both give the board: leave one out")
+    rows, cols = _board(size or "3x3")
+    fits_judge = (
+        (rows, cols, board) == (3, 3, None) and (pictures is None or pictures <= 4) and border is None
+    )
     if format == "judge" and not fits_judge:
         raise InputError(
             "judge input holds only 3x3 puzzles of up to 4 pictures, with no border: use --format json"
@@ -59,6 +71,8 @@ def generate(
         border=border,
         seed=seed,
         time_limit=time_limit,
+        board=board,
+        shape=shape,
     )
     inputs.warn_of_slow_solver()
     made: list[Problem] = []

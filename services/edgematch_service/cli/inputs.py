@@ -40,6 +40,12 @@ _Command = Callable[..., None]
 file_argument = click.argument("file", default=STANDARD_INPUT)
 problem_option = click.option("--problem", "only", metavar="NAME", help="Take only the problem of this name.")
 
+board_option = click.option(
+    "--board",
+    metavar="BOARD",
+    help="triangle:N, hexagon:N, rectangle:RxC, cylinder:RxC, torus:RxC, cube:N, octahedron or dodecahedron.",
+)
+
 
 def number_option(flag: str, help: str, least: int, **more: Any) -> Callable[[_Command], _Command]:
     return click.option(flag, type=click.IntRange(min=least), metavar="N", help=help, **more)
@@ -67,6 +73,10 @@ def reading_options(command: _Command) -> _Command:
     options = (
         number_option("--rows", "Rows, if the board is not square.", 1),
         number_option("--cols", "Columns, if the board is not square.", 1),
+        board_option,
+        click.option("--frame", metavar="A,B,...", help="What a frame shows to the rim, clockwise."),
+        click.option("--spare", is_flag=True, default=None, help="There are more pieces than cells."),
+        click.option("--flip", is_flag=True, default=None, help="Each back shows its front in reverse."),
         click.option(
             "--match",
             type=click.Choice(["halves", "equal"]),
@@ -76,7 +86,7 @@ def reading_options(command: _Command) -> _Command:
         click.option(
             "--sides",
             metavar="ORDER",
-            help="The order of a piece's labels, in the letters TRBL (the default) or NESW.",
+            help="The order of a square's labels, in the letters TRBL (the default) or NESW.",
         ),
         click.option(
             "--border", metavar="LABEL", help="The label that every outer edge must show; '' for none."

@@ -54,8 +54,8 @@ def solve(
 ) -> None:
     """Solve the puzzles in FILE, or on standard input, with no server.
 
-    FILE holds judge text, JSON, or one piece a line: four labels, clockwise from the top unless
-    --sides says otherwise.
+    FILE holds judge text, JSON, or one piece a line: its labels, clockwise. A square starts at the
+    top unless --sides says otherwise.
     """
     sieve = Sieve(**{name: options.pop(name) for name in FILTERS})
     if format == "svg" and (every or sieve != Sieve()):

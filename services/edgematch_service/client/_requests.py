@@ -68,6 +68,10 @@ def _parameter(name: str, value: Any) -> str:
         return "true" if value else "false"
     if name in ("pairs", "fixed") and not isinstance(value, str):
         value = ",".join(map(_pair if name == "pairs" else _fixed, value))
+    elif name == "frame" and not isinstance(value, str):
+        value = ",".join(_word(label, "frame", ",") for label in value)
+    elif isinstance(value, Mapping):
+        value = json.dumps(value)
     if re.search("[\ud800-\udfff]", text := str(value)):
         raise InputError(f"{name} is not valid Unicode: {quoted(text)}")
     return text

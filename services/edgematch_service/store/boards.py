@@ -1,7 +1,9 @@
 """A puzzle's list of distinct solutions, which only ever grows at its end.
 
-A board is two bytes for each cell, row by row: `4 * piece + turns`, low byte first, where the first piece
-is 0. The first few are in the puzzle's own row, and the others in `solutions`. This is a stored format.
+A board is two bytes for each cell, row by row: its tile, low byte first. For squares without backs that is
+`4 * piece + turns`, where the first piece is 0.
+
+The first few are in the puzzle's own row, and the others in `solutions`. This is a stored format.
 """
 
 from collections.abc import Iterator
@@ -9,7 +11,7 @@ from collections.abc import Iterator
 from sqlalchemy import Connection, bindparam, func, select
 
 from edgematch import Puzzle
-from edgematch._engine import Board, unpacked_boards
+from edgematch._engine import Board, pack, unpacked_boards
 from edgematch_service.errors import NotFoundError
 from edgematch_service.store.database import Database
 from edgematch_service.store.inserts import insert_rows
@@ -59,7 +61,7 @@ def read(connection: Connection, puzzle_id: str, size: int, start: int, stop: in
 
 def stream(database: Database, puzzle_id: str, puzzle: Puzzle, start: int, stop: int) -> Iterator[Board]:
     """Boards that are known to be stored, in bounded memory and with no connection held between reads."""
-    size = puzzle.rows * puzzle.cols
+    size = pack(puzzle)[0].size
     count = _READ_BYTES // (2 * size)
     for first in range(start, stop, count):
         last = min(first + count, stop)

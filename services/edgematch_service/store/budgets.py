@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from sqlalchemy import BigInteger, Connection, case, cast, func, select, text
 
-from edgematch_service.store.tables import batches, budgets, puzzles, searches
+from edgematch_service.store.tables import batches, budgets, cells_of, puzzles, searches
 
 _OF_TEAM = select(budgets.c.stored_bytes).where(budgets.c.team == batches.c.team).scalar_subquery()
 TEAM_ROOM = batches.c.max_team_bytes - func.coalesce(_OF_TEAM, 0)
@@ -18,7 +18,7 @@ ROOM = case((_OWN_ROOM < TEAM_ROOM, _OWN_ROOM), else_=TEAM_ROOM)
 
 _SEARCHED = select(searches.c.distinct_count).where(searches.c.puzzle_id == puzzles.c.id).scalar_subquery()
 _BOARDS = func.coalesce(_SEARCHED, puzzles.c.distinct_count, 0)
-HELD_BYTES = cast(_BOARDS, BigInteger) * 2 * puzzles.c.rows * puzzles.c.cols
+HELD_BYTES = cast(_BOARDS, BigInteger) * 2 * cells_of(puzzles)
 """Of a row of `puzzles`."""
 
 _CHARGE = text("""

@@ -37,6 +37,8 @@ def _texts(problem: Problem) -> Iterator[tuple[str, str]]:
     yield "its name", problem.name
     for piece in puzzle.pieces:
         yield f"piece {piece.id}", piece.id + "".join(piece.edges)
+    yield "a back", "".join(chain.from_iterable(puzzle.backs or ()))
+    yield "the frame", "".join(puzzle.frame or ())
     yield "a pair", "".join(chain.from_iterable(puzzle.pairs))
     yield "the border", puzzle.border or ""
     yield "the wild label", puzzle.wild or ""

@@ -1,33 +1,28 @@
 """Puzzles and waiting jobs as the database holds them. These are stored formats: they cannot change.
 
-pairs        the labels of each pair, with tabs between all of them
-fixed        JSON: `[piece, row, col, turns]` for each fixed piece
-pieces       for each piece a line end, then its id, top, right, bottom and left, with tabs between
-inputs       JSON under Zstandard: `[rules, jobs]`. Each of the rules is a list of their columns, and each job
+pieces       for each piece a line end, then its id and labels with tabs between
+inputs       JSON under Zstandard: `[rules, jobs]`. Each of the rules is its `RuleColumns`, and each job
              is `[name, place of its rules, pieces, time_limit, max_solutions]`, with `true` after that if it
              is to be analysed.
 puzzle_ids   the 16 bytes of each job's puzzle id
 progress     JSON, as the API gives it
 """
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple
 from hashlib import blake2b
-from itertools import chain, groupby
+from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
 import zstandard
 
-from edgematch import Fixed, Progress, Puzzle
-from edgematch._engine import Batch, Rules, stored_texts, unpack
+from edgematch import Progress, Puzzle
+from edgematch._engine import Batch, RuleColumns, Rules, stored_texts, unpack
 
 _ID_BYTES = 16
 
-RULE_COLUMNS = Rules._fields
-RuleColumns = tuple[int, int, str, bool, str | None, str | None, str | None]
+RULE_COLUMNS = RuleColumns._fields
 
 
 class _StoredJob(NamedTuple):
@@ -90,32 +85,19 @@ def encode_inputs(inputs: Sequence[JobInput]) -> bytes:
     for rules, run in groupby(inputs, attrgetter("rules")):
         place = places.setdefault(rules, len(places))
         jobs += [(job.name, place, *job[2 : 6 if job.analyse else 5]) for job in run]
-    return zstandard.compress(msgspec.json.encode([list(map(rule_columns, places)), jobs]), 1)
+    return zstandard.compress(msgspec.json.encode([list(map(RuleColumns.of, places)), jobs]), 1)
 
 
 def decode_inputs(data: bytes) -> list[JobInput]:
     columns, jobs = _INPUTS.decode(zstandard.decompress(data))
-    rules = list(map(rules_of, columns))
+    rules = [each.rules() for each in columns]
     return [JobInput(job.name, rules[job.place], *job[2:]) for job in jobs]
-
-
-def rule_columns(rules: Rules) -> RuleColumns:
-    fixed = json.dumps([astuple(each) for each in rules.fixed]) if rules.fixed else None
-    pairs = "\t".join(chain.from_iterable(rules.pairs))
-    return rules.rows, rules.cols, pairs, rules.rotate, rules.border, fixed, rules.wild
-
-
-def rules_of(columns: Sequence[Any]) -> Rules:
-    rows, cols, pairs, rotate, border, fixed, wild = columns
-    labels = pairs.split("\t") if pairs else []
-    pins = tuple(Fixed(*each) for each in json.loads(fixed)) if fixed else ()
-    return Rules(rows, cols, tuple(zip(labels[::2], labels[1::2], strict=True)), rotate, border, pins, wild)
 
 
 def rules_of_each(rows: Iterable[Sequence[Any]]) -> Iterator[Rules]:
     """The puzzles of a batch mostly share their rules, so each run of equal ones is converted once."""
     for columns, run in groupby(rows):
-        rules = rules_of(columns)
+        rules = RuleColumns(*columns).rules()
         yield from (rules for _ in run)
 
 

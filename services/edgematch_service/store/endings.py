@@ -138,7 +138,7 @@ def _store_puzzles(connection: Connection, task: Task, answers: Sequence[Answer]
     gone = set()
     for puzzle_id, job, answer in zip(task.puzzle_ids, task.inputs, answers, strict=False):
         if answer.counts and answer.boards is None:
-            if not findings.show(connection, puzzle_id, job.rules.rows * job.rules.cols, answer.counts):
+            if not findings.show(connection, puzzle_id, job.rules.size, answer.counts):
                 gone.add(puzzle_id)
         # Two jobs of one task may hold the same puzzle under different limits.
         elif puzzle_id not in found or answer.reach > found[puzzle_id][1].reach:

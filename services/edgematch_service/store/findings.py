@@ -8,9 +8,10 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from edgematch import Analysis, Progress
+from edgematch._engine import RuleColumns, view_layout
 from edgematch_service.store import boards, searches
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts
-from edgematch_service.store.encoding import RULE_COLUMNS, JobInput, rule_columns
+from edgematch_service.store.encoding import RULE_COLUMNS, JobInput
 from edgematch_service.store.inserts import insert_or_lock
 from edgematch_service.store.tables import puzzles, solutions
 
@@ -39,7 +40,17 @@ class Saved(NamedTuple):
 
 _IDS_PER_READ = 10_000
 _NO_COUNTS = (None, None, None)
-_COLUMNS = ("id", *RULE_COLUMNS, "pieces", "in_usual_order", *COUNT_COLUMNS, "boards", "fingerprint", "team")
+_COLUMNS = (
+    "id",
+    *RULE_COLUMNS,
+    "layout",
+    "pieces",
+    "in_usual_order",
+    *COUNT_COLUMNS,
+    "boards",
+    "fingerprint",
+    "team",
+)
 _STORED = select(*puzzles.c["id", "team", "in_usual_order", "distinct_count", "stopped_by"])
 
 
@@ -48,7 +59,7 @@ def save(connection: Connection, team: str, found: Mapping[str, tuple[JobInput, 
     rows, overflowing = [], set()
     # In the order of their ids, so that workers with the same puzzles queue and do not deadlock.
     for rules, ids in groupby(sorted(found), lambda puzzle_id: found[puzzle_id][0].rules):
-        columns, length = rule_columns(rules), boards.row_bytes(rules.rows * rules.cols)
+        columns, length = (*RuleColumns.of(rules), view_layout(rules)), boards.row_bytes(rules.size)
         for puzzle_id in ids:
             job, answer = found[puzzle_id]
             packed = answer.boards or b""
@@ -71,24 +82,20 @@ def save(connection: Connection, team: str, found: Mapping[str, tuple[JobInput, 
                     saved.refused.add(row.id)
             elif answer.reach > reach:
                 _replace(connection, row.id, job, answer)
-                saved.new_bytes[row.team] += (answer.reach[0] - max(reach[0], 0)) * 2 * _size(job)
+                saved.new_bytes[row.team] += (answer.reach[0] - max(reach[0], 0)) * 2 * job.rules.size
     return saved
-
-
-def _size(job: JobInput) -> int:
-    return job.rules.rows * job.rules.cols
 
 
 def _replace(connection: Connection, puzzle_id: str, job: JobInput, answer: Answer) -> None:
     values = dict(zip(COUNT_COLUMNS, answer.counts or _NO_COUNTS, strict=True))
-    first = (answer.boards or b"")[: boards.row_bytes(_size(job))]
+    first = (answer.boards or b"")[: boards.row_bytes(job.rules.size)]
     connection.execute(update(puzzles).where(puzzles.c.id == puzzle_id).values(**values, boards=first))
     connection.execute(delete(solutions).where(solutions.c.puzzle_id == puzzle_id))
     _save_further_boards(connection, puzzle_id, job, answer)
 
 
 def _save_further_boards(connection: Connection, puzzle_id: str, job: JobInput, answer: Answer) -> None:
-    size = _size(job)
+    size = job.rules.size
     first = boards.row_bytes(size)
     boards.append(connection, puzzle_id, size, first // (2 * size), (answer.boards or b"")[first:])
 

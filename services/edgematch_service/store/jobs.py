@@ -29,7 +29,7 @@ from edgematch_service.store.encoding import (
 )
 from edgematch_service.store.matching import STATES_WITHOUT_ROWS, JobFilter, JobState, matching
 from edgematch_service.store.searches import EFFORT, progress_of
-from edgematch_service.store.tables import NO_TEAM, jobs, puzzles, searches, tasks
+from edgematch_service.store.tables import NO_TEAM, cells_of, jobs, puzzles, searches, tasks
 
 _Query = Select[*tuple[Any, ...]]
 
@@ -110,7 +110,7 @@ def results_page(
         pieces, boards, *columns = row[len(RULE_COLUMNS) :]
         job = _ended(batch, columns)
         # The puzzle may have been searched further since, but a job shows only what it found.
-        shown = job.counts.distinct_count * 2 * rules.rows * rules.cols if job.counts else 0
+        shown = job.counts.distinct_count * 2 * rules.size if job.counts else 0
         found[job.index] = JobResult(job, unpack(rules, pieces), boards[:shown])
     for job, given in _waiting(connection, batch, [index for index in indexes if index not in found]):
         found[job.index] = JobResult(job, given.puzzle, b"")
@@ -131,10 +131,12 @@ def judge_page(
     if len(rows) < min(limit, batch.total - start):
         batches.get(connection, batch.id)
     # Of the rules, only these change how a board is written.
-    shapes = rules_of_each((rows, cols, "", True, None, fixed, None) for _, _, _, rows, cols, fixed in rows)
+    shapes = rules_of_each(
+        (rows, cols, "", True, None, fixed, None, board) for _, _, _, rows, cols, fixed, board in rows
+    )
     texts = (
         packed_judge_text(name, rules, pieces, memoryview(board or b"").cast("H").tolist(), None)
-        for (name, pieces, board, _, _, _), rules in zip(rows, shapes, strict=True)
+        for (name, pieces, board, _, _, _, _), rules in zip(rows, shapes, strict=True)
     )
     return texts, _next(batch, indexes, limit)
 
@@ -172,8 +174,8 @@ def _results_query(dialect: str) -> _Query:
 
 def _judge_query(dialect: str) -> _Query:
     source, puzzle = looked_up(dialect, jobs, puzzles, puzzles.c.id == jobs.c.puzzle_id)
-    first = func.substr(puzzle.c.boards, 1, 2 * puzzle.c.rows * puzzle.c.cols)
-    query = select(jobs.c.name, puzzle.c.pieces, first, *puzzle.c["rows", "cols"], puzzle.c.fixed)
+    first = func.substr(puzzle.c.boards, 1, 2 * cells_of(puzzle))
+    query = select(jobs.c.name, puzzle.c.pieces, first, *puzzle.c["rows", "cols", "fixed", "board"])
     return query.select_from(source).order_by(jobs.c.index)
 
 

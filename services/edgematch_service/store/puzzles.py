@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, bindparam, delete, exists, func, select, tuple_, union
 
 from edgematch import Puzzle
-from edgematch._engine import unpack
+from edgematch._engine import RuleColumns, unpack
 from edgematch_service.errors import NotFoundError
 from edgematch_service.store import teams
 from edgematch_service.store.budgets import HELD_BYTES
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts, Grades, stored_counts
 from edgematch_service.store.dialects import holds_bytes
-from edgematch_service.store.encoding import RULE_COLUMNS, decode_ids, decode_inputs, encode_ids, rules_of
+from edgematch_service.store.encoding import RULE_COLUMNS, decode_ids, decode_inputs, encode_ids
 from edgematch_service.store.tables import jobs, parts, puzzles, searches, solutions, tasks
 
 _ID = re.compile("[0-9a-f]{32}")
@@ -90,19 +90,20 @@ def searched(
     page: list[tuple[Position, StoredPuzzle]] = []
     cells = _CELLS_PER_READ
     for size in _sizes(connection, after[:2] if after else (0, 0)) if grades.values else ():
-        if wanted.rows not in (None, size[0]) or wanted.cols not in (None, size[1]):
+        rows, cols = size
+        if wanted.rows not in (None, rows) or wanted.cols not in (None, rows and cols):
             continue
-        query = passing.where(puzzle.c.rows == size[0], puzzle.c.cols == size[1])
+        query = passing.where(puzzle.c.rows == rows, puzzle.c.cols == cols)
         if after and after[:2] == size and after.grade >= grades.values[0]:
             query = query.where(tuple_(*order) > after[2:], puzzle.c.grade <= grades.values[-1])
         else:
             query = query.where(puzzle.c.grade.between(grades.values[0], grades.values[-1]))
-        most = min(limit - len(page), cells // (size[0] * size[1]) + 1)
+        most = min(limit - len(page), cells // ((rows or 1) * cols) + 1)
         found = connection.execute(query.order_by(*order).limit(most)).all()
         page += [(Position(*size, row.grade, row.id), _stored(row)) for row in found]
         if len(found) == most:
             return page, True
-        cells -= len(found) * size[0] * size[1]
+        cells -= len(found) * (rows or 1) * cols
     return page, False
 
 
@@ -130,7 +131,7 @@ def release(connection: Connection, batch_number: int) -> dict[str, int]:
 
 
 def _stored(row: Row[*tuple[Any, ...]]) -> StoredPuzzle:
-    puzzle = unpack(rules_of(row[: len(RULE_COLUMNS)]), row.pieces)
+    puzzle = unpack(RuleColumns(*row[: len(RULE_COLUMNS)]).rules(), row.pieces)
     return StoredPuzzle(row.id, puzzle, stored_counts(*row[-len(COUNT_COLUMNS) :]), row.fingerprint)
 
 

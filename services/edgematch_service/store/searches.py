@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, insert, select, update
 
 from edgematch import Progress
-from edgematch._engine import Effort, Part, Search, part_text, plan_of, unpacked_boards, whole
+from edgematch._engine import Effort, Part
 from edgematch_service.store import boards
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts, stored_counts
 from edgematch_service.store.dialects import CLOCK
@@ -138,7 +138,7 @@ def release_jobs(
 
 def add_parts(connection: Connection, puzzle_id: str, sized: Iterable[tuple[Part, int]]) -> None:
     """Takes parts in order, each with its nodes. Workers take the newest row, so the first goes in last."""
-    rows = [(puzzle_id, part_text(part), float(min(nodes, _MOST_NODES)), 0) for part, nodes in sized]
+    rows = [(puzzle_id, part.as_text(), float(min(nodes, _MOST_NODES)), 0) for part, nodes in sized]
     insert_rows(connection, parts, ("puzzle_id", "part", "nodes", "lost_attempts"), rows[::-1])
 
 
@@ -147,7 +147,7 @@ def _begin(connection: Connection, puzzle_id: str, job: JobInput) -> float:
     shown = stored_counts(*connection.execute(_SHOWN, {"puzzle": puzzle_id}).one()) or Counts(
         "time_limit", 0, 0
     )
-    is_complete, size = shown.stopped_by is None, job.rules.rows * job.rules.cols
+    is_complete, size = shown.stopped_by is None, job.rules.size
     progress = _progress_shown(connection, puzzle_id, shown)
     connection.execute(
         insert(searches).values(
@@ -164,9 +164,7 @@ def _begin(connection: Connection, puzzle_id: str, job: JobInput) -> float:
     connection.execute(update(puzzles).where(puzzles.c.id == puzzle_id).values(in_usual_order=False))
     if is_complete:
         return progress.seconds
-    part = whole(job.rules)
-    if shown.distinct_count:
-        last = boards.read(connection, puzzle_id, size, shown.distinct_count - 1, shown.distinct_count)
-        part = Search(plan_of(job.puzzle)).beyond(next(unpacked_boards(last, size)))
-    add_parts(connection, puzzle_id, [(part, 0)])
+    count = shown.distinct_count
+    last = boards.read(connection, puzzle_id, size, count - 1, count) if count else b""
+    add_parts(connection, puzzle_id, [(Part.after(job.rules, last), 0)])
     return progress.seconds

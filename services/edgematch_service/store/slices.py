@@ -10,11 +10,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, case, delete, func, insert, select, true, update
 
 from edgematch import Puzzle
-from edgematch._engine import Effort, Part, Run, Stage, part_of, unpack
+from edgematch._engine import Effort, Part, RuleColumns, Run, pack, unpack
 from edgematch_service.store import boards, budgets, searches
 from edgematch_service.store.budgets import ROOM
 from edgematch_service.store.dialects import CLOCK
-from edgematch_service.store.encoding import RULE_COLUMNS, rules_of
+from edgematch_service.store.encoding import RULE_COLUMNS
 from edgematch_service.store.searches import EFFORT, JOINED, SECONDS_BETWEEN_STEPS
 from edgematch_service.store.tables import batches, parts, puzzles, tasks
 from edgematch_service.store.tables import searches as search_rows
@@ -80,17 +80,16 @@ def claim(connection: Connection, puzzle_id: str, batch_number: int, lease: floa
     ends_at, max_solutions = connection.execute(_NEAREST_LIMITS, puzzle | {"spoken_for": spoken_for}).one()
     if ends_at is None:
         return None
-    part_id, part = spare[0].id, part_of(spare[0].part)
-    # Restarts cannot be divided.
-    is_short = spare[0].lost_attempts or (len(spare) == 1 and part.stage is not Stage.RESTARTS)
+    part_id, part = spare[0].id, Part.from_text(spare[0].part)
+    is_short = spare[0].lost_attempts or (len(spare) == 1 and part.will_divide)
     seconds = min(ends_at - spoken_for, _SHORT_SECONDS if is_short else SLICE_SECONDS)
     connection.execute(_LEASE.values(seconds=seconds), {"part_id": part_id, "lease": lease})
     connection.execute(_GIVE_TURN, puzzle | {"given": seconds})
 
     *columns, pieces = connection.execute(_PUZZLE, puzzle).one()
-    rules, most_bytes = rules_of(columns), min(_room(connection, batch_number), _MOST_BYTES)
+    rules, most_bytes = RuleColumns(*columns).rules(), min(_room(connection, batch_number), _MOST_BYTES)
     # One more than the limit tells a puzzle with exactly that many solutions from one with more.
-    wanted = min(max_solutions + 1 - search.distinct_count, -(-most_bytes // (2 * rules.rows * rules.cols)))
+    wanted = min(max_solutions + 1 - search.distinct_count, -(-most_bytes // (2 * rules.size)))
     return Slice(
         part_id, part, puzzle_id, unpack(rules, pieces), batch_number, seconds, max(wanted, 1), len(spare) > 1
     )
@@ -105,7 +104,7 @@ def renew(connection: Connection, held: Slice, lease: float) -> Renewal | None:
 
 def commit(connection: Connection, held: Slice, run: Run, rest: Sequence[tuple[Part, int]]) -> bool:
     """Stores a run with the parts that are left, each with its nodes, unless the lease is gone."""
-    puzzle_id, size = held.puzzle_id, held.puzzle.rows * held.puzzle.cols
+    puzzle_id, size = held.puzzle_id, pack(held.puzzle)[0].size
     search = searches.lock(connection, puzzle_id)
     if search is None or not connection.execute(delete(parts).where(parts.c.id == held.part_id)).rowcount:
         return False

@@ -33,7 +33,7 @@ class Span(NamedTuple):
 
 def plan_tasks(inputs: Sequence[JobInput], jobs_per_message: int) -> Iterator[Span]:
     start = 0
-    for fast, run in groupby(job.rules.rows * job.rules.cols <= _MAX_FAST_PIECES for job in inputs):
+    for fast, run in groupby(job.rules.size <= _MAX_FAST_PIECES for job in inputs):
         stop = start + len(list(run))
         yield from _cut(start, stop, jobs_per_message if fast else 1, "fast" if fast else "slow")
         start = stop

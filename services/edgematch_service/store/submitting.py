@@ -8,13 +8,14 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from edgematch._engine import Batch as Problems
+from edgematch._engine import RuleColumns
 from edgematch_service.errors import KeyReusedError, OutOfRoomError, QueueFullError
 from edgematch_service.settings import Settings
 from edgematch_service.store import batches, callbacks
 from edgematch_service.store.batches import Batch
 from edgematch_service.store.budgets import TEAM_ROOM
 from edgematch_service.store.charset import refuse_unstorable
-from edgematch_service.store.encoding import hash_puzzles, inputs_of, rule_columns
+from edgematch_service.store.encoding import hash_puzzles, inputs_of
 from edgematch_service.store.endings import ENDED_JOBS
 from edgematch_service.store.inserts import insert_or_skip
 from edgematch_service.store.spans import plan_tasks
@@ -57,7 +58,8 @@ def submit(connection: Connection, problems: Problems, settings: Settings, order
         # Neither a key nor a team's name can hold a tab, so two teams' keys never meet.
         key = f"{order.team}\t{key}"
     widest = max(map(len, problems.listings)) + max(
-        len(rule_columns(rules)[2]) for rules, _ in groupby(problems.rules)
+        len(columns.pairs) + len(columns.board or "")
+        for columns in (RuleColumns.of(rules) for rules, _ in groupby(problems.rules))
     )
     batch_id = secrets.token_hex(16)
     # A retry that overlaps the first request waits here for it to commit.

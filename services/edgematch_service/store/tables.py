@@ -8,10 +8,12 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     Computed,
     DateTime,
     Double,
     ForeignKey,
+    FromClause,
     Index,
     Integer,
     LargeBinary,
@@ -19,6 +21,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    case,
     false,
     text,
 )
@@ -213,6 +216,8 @@ puzzles = Table(
     Column("boards", LargeBinary, nullable=False),  # the first few, which for most puzzles is all
     Column("fingerprint", PuzzleId),
     Column("team", Text, nullable=False, server_default=NO_TEAM),  # whose budget it counts against
+    Column("board", Text),
+    Column("layout", LargeBinary),  # only for the view `placements`
     Index("ix_puzzles_grade", "rows", "cols", "grade", "id"),
     _sparse_index(
         "ix_puzzles_fingerprint", "fingerprint", "rows", "cols", "grade", "id", given="fingerprint"
@@ -220,6 +225,11 @@ puzzles = Table(
     _sparse_index("ix_puzzles_stopped", "rows", "cols", "grade", "id", given="stopped_by"),
     sqlite_with_rowid=False,
 )
+
+
+def cells_of(puzzle: FromClause) -> ColumnElement[int]:
+    return case((puzzle.c.rows == 0, puzzle.c.cols), else_=puzzle.c.rows * puzzle.c.cols)
+
 
 # The further boards of a puzzle, a few to a row. `start` is the number of the row's first, from 0.
 solutions = Table(

@@ -20,11 +20,12 @@ def quick_answers(task: Task, seconds: float) -> Iterator[Answer]:
     for _, rules, listing, time_limit, max_solutions, _ in inputs:
         if held >= _MOST_SOLUTIONS or (seconds := deadline - monotonic()) <= 0:
             return
-        most = min(max_solutions, _MOST_SOLUTIONS - held, max(1, -(-room // (2 * rules.rows * rules.cols))))
+        most = min(max_solutions, _MOST_SOLUTIONS - held, max(1, -(-room // (2 * rules.size))))
         # One more than the limit tells a puzzle with exactly that many solutions from one with more.
-        stopped_by, count, distinct, boards, estimate = solve_listing(
+        stopped_by, count, distinct, found, estimate = solve_listing(
             rules, listing, most + 1, min(time_limit, seconds)
         )
+        boards = bytes(found)
         if estimate and stopped_by == "max_solutions" and distinct == max_solutions:
             yield Answer(Counts("max_solutions", count, distinct), boards, estimate())
         elif boards and len(boards) >= room:

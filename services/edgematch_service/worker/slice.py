@@ -4,7 +4,7 @@ import threading
 
 import structlog
 
-from edgematch._engine import Part, Run, Search, Stage, plan_of
+from edgematch._engine import Part, Run, Search
 from edgematch_service.store import slices
 from edgematch_service.store.slices import Renewal, Slice
 from edgematch_service.worker.causes import cause_of
@@ -41,9 +41,9 @@ class _Searcher:
     def search(self) -> tuple[Run, list[tuple[Part, int]]]:
         """Gives the run, and the parts that are left, each with its nodes."""
         held = self._held
-        search = Search(plan_of(held.puzzle))
+        search = Search(held.puzzle)
         # Once another worker has taken the last spare part, a third may be idle.
-        may_be_asked = held.has_spare_part and held.part.stage is Stage.TREE
+        may_be_asked = held.has_spare_part and held.part.will_divide
 
         def stopped() -> bool:
             is_held = self.lease.keep()

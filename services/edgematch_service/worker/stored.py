@@ -30,9 +30,9 @@ def stored_answer(database: Database, task: Task, stored: Furthest, lease: Lease
 def _first_solutions(database: Database, task: Task, counts: Counts, lease: Lease) -> int:
     """The solutions that the first `max_solutions` boards stand for."""
     (job,), (puzzle_id,) = task.inputs, task.puzzle_ids
-    kinds, wanted = Kinds(job.puzzle), job.max_solutions
+    kinds, wanted = Kinds(job.rules, job.listing), job.max_solutions
     # Only a board that looks the same after a turn stands for fewer, and most puzzles have none.
-    if counts.solution_count == counts.distinct_count * kinds.rearrangements:
+    if kinds.rearrangements and counts.solution_count == counts.distinct_count * kinds.rearrangements:
         return wanted * kinds.rearrangements
     if wanted < counts.distinct_count - wanted:
         return _solutions(kinds, boards.stream(database, puzzle_id, job.puzzle, 0, wanted), lease)

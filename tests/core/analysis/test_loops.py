@@ -4,7 +4,6 @@ import random
 
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from edgematch._analysis import loops, reference
 from edgematch._analysis.shape import shape_of
@@ -21,27 +20,23 @@ def _kernel():
     needs_kernel()
 
 
-def assert_loops_agree(problem, nodes):
+def assert_loops_agree(problem):
     rules, listing = pack(puzzle_of(problem))
-    shape, path = shape_of(rules, listing), []
+    shape = shape_of(rules, listing)
     for start in shape.ranks, put_first(shape.ranks, 0):
         ranks = loops.refined(shape, start)
         assert ranks == reference.refined(shape, start)
         assert loops.form_of(shape, ranks) == reference.form_of(shape, ranks)
-    for _ in range(3):
-        counted = loops.count_layouts(rules, shape, path, nodes)
-        assert counted == reference.count_layouts(rules, shape, path, nodes)
-        path = counted[2]
 
 
 def test_the_loops_are_compiled():
-    assert loops.refined is not reference.refined
+    assert loops.kernel is not reference
 
 
 @settings(max_examples=60)
-@given(EVERY_KIND, st.sampled_from([1, 4, 50, 1000]))
-def test_on_small_boards(problem, nodes):
-    assert_loops_agree(problem, nodes)
+@given(EVERY_KIND)
+def test_on_small_boards(problem):
+    assert_loops_agree(problem)
 
 
 @pytest.mark.parametrize(
@@ -56,4 +51,4 @@ def test_on_small_boards(problem, nodes):
     ],
 )
 def test_on_large_boards(problem):
-    assert_loops_agree(problem, 500)
+    assert_loops_agree(problem)

@@ -27,7 +27,7 @@ def test_a_puzzle_is_a_value():
         ([PIECE] * 4, {"rows": 3}, "do not fill"),
         ([PIECE] * 4, {"rows": 2, "cols": 4}, "takes 8 pieces"),
         ([PIECE], {"rows": 0}, "rows must be a whole number"),
-        ([PIECE[:3]], {}, "piece 1 needs 4 labels"),
+        ([PIECE[:2]], {}, "piece 1 needs 4 labels"),
         (["abcd"], {}, "must be a list"),
         ([["a", "b", "c", 1.0]], {}, "text or a whole number"),
         ([["a", "b", "c", "\x1b[2J"]], {}, r"control character: '\\x1b"),

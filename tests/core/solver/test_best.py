@@ -120,11 +120,11 @@ def test_a_solution_is_the_best_board(goal):
 )
 def test_one_sweep_of_the_beam_all_but_solves_a_board(puzzle):
     needs_kernel()
-    from edgematch._solver.best.sweeps import Sweeper
+    from edgematch._solver.best.improver import Improver
 
     standing = search.start(puzzle, "edges", inf)
     assert standing.faults > 6
-    Sweeper(standing).afresh(2000)
+    Improver(standing).afresh(2000)
     assert standing.faults <= 2
 
 

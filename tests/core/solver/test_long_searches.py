@@ -15,12 +15,13 @@ import edgematch
 from edgematch._model.batch import Batch
 from edgematch._model.puzzle import pack
 from edgematch._model.result import boards_of
-from edgematch._solver import driver, race, reference, search
+from edgematch._solver import driver, race, reference, stages
 from edgematch._solver.part import Stage, whole
-from edgematch._solver.plan import plan_of
+from edgematch._solver.pruning import plan_of
 from edgematch._solver.search import Search
 from edgematch._solver.solve import first_boards
 from edgematch._solver.tree import Tree
+from tests.harness.any_board import ANY_BOARD, puzzle_from
 from tests.harness.puzzles import assert_solves, cases, endless, grid_of, named, puzzle_of
 from tests.harness.servers import needs_kernel
 from tests.harness.small_boards import PLANTED
@@ -35,10 +36,10 @@ MACMAHON = {
 def small_stages():
     """So that a 3×4 goes through all of them."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "_NODES_FOR_EACH_RESTART", 50)
-        patch.setattr(search, "_NODES_WORTH_A_RACE", 50)
-        patch.setattr(search, "_RESTART_NODES", 20)
-        patch.setattr(search, "_MOST_RESTARTS", 10)
+        patch.setattr(stages, "_NODES_FOR_EACH_RESTART", 50)
+        patch.setattr(stages, "_NODES_WORTH_A_RACE", 50)
+        patch.setattr(stages, "RESTART_NODES", 20)
+        patch.setattr(stages, "_MOST_RESTARTS", 10)
         patch.setattr(race, "_NODES_FOR_EACH_SAMPLED", 1e-9)
         patch.setattr(race, "_FIRST_POPULATION", 4)
         patch.setattr(race, "_LAST_POPULATION", 4)
@@ -64,21 +65,23 @@ def first(puzzle, threads):
 def looks(plan, boards):
     tiles, route = memoryview(boards).cast("H"), whole(plan.rules).route
     starts = range(0, len(tiles), len(route))
-    return sorted(min(reference.looks_by_turn(plan, route, tiles[at : at + len(route)])) for at in starts)
+    return sorted(min(reference.looks_by_move(plan, route, tiles[at : at + len(route)])) for at in starts)
 
 
 @settings(max_examples=150)
-@given(PLANTED, st.integers(1, 300), st.integers().map(random.Random))
-def test_the_stages_list_each_solution_once_in_an_order_that_no_pause_changes(problem, opening_nodes, rng):
-    plan = plan_of(puzzle_of(problem))
+@given(
+    PLANTED.map(puzzle_of) | ANY_BOARD.map(puzzle_from), st.integers(1, 300), st.integers().map(random.Random)
+)
+def test_the_stages_list_each_solution_once_in_an_order_that_no_pause_changes(puzzle, opening_nodes, rng):
+    plan = plan_of(puzzle)
     boards, solution_count, nodes, rest = Tree(plan).walk(whole(plan.rules), 100_000, 500)
     if rest is not None:
         return
-    opening, plainly = whole(plan.rules)._replace(stage=Stage.OPENING, left=opening_nodes), Search(plan)
+    opening, plainly = whole(plan.rules)._replace(stage=Stage.OPENING, left=opening_nodes), Search(puzzle)
     if nodes < 3000:
         plainly.tree = reference.Tree(plan)
     with small_stages():
-        found = searched(Search(plan), opening, rng)
+        found = searched(Search(puzzle), opening, rng)
         assert found == searched(plainly, opening, rng)
     assert (looks(plan, found[0]), found[1]) == (looks(plan, boards), solution_count)
 
@@ -87,12 +90,12 @@ def test_restarts_find_a_board_that_the_opening_does_not(monkeypatch):
     needs_kernel()
     monkeypatch.setattr(driver, "_SECONDS_BEFORE_THREADS", 0)
     problem = named("framed-8x8-3+6-s1")
-    searcher, stages = Search(plan_of(puzzle_of(problem))), []
+    searcher, passed = Search(puzzle_of(problem)), []
     parts = (whole(searcher.plan.rules),)
     while not (run := searcher.run(parts[0], 0, 1, lambda: False)).boards:
         parts = run.rest
-        stages.append(parts[0].stage)
-    assert list(dict.fromkeys(stages)) == [Stage.OPENING, Stage.RACE, Stage.RESTARTS]
+        passed.append(parts[0].stage)
+    assert list(dict.fromkeys(passed)) == [Stage.OPENING, Stage.RACE, Stage.RESTARTS]
     assert [part.stage for part in run.rest] == [Stage.TREE] * 2
     for threads in (1, 3):
         assert first(puzzle_of(problem), threads) == memoryview(run.boards).cast("H").tolist()
@@ -100,7 +103,7 @@ def test_restarts_find_a_board_that_the_opening_does_not(monkeypatch):
 
 def test_a_run_of_restarts_ends_with_them_so_that_the_tree_can_be_divided():
     needs_kernel()
-    searcher = Search(plan_of(puzzle_of(named("framed-8x8-3+6-s1"))))
+    searcher = Search(puzzle_of(named("framed-8x8-3+6-s1")))
     tree = whole(searcher.plan.rules)._replace(stage=Stage.TREE, left=0)
     run = searcher.run(tree._replace(stage=Stage.RESTARTS, left=2), 5, 1000, lambda: False)
     assert run.rest == (tree,)
@@ -161,7 +164,7 @@ def test_progress_is_reported_on_the_callers_thread_and_never_falls(threads):
 def test_after_a_quarter_the_whole_is_estimated_within_a_factor_of_two(name):
     needs_kernel()
     puzzle = puzzle_of(named(name))
-    searcher, parts, nodes, pauses = Search(plan_of(puzzle)), (whole(pack(puzzle)[0]),), 0, []
+    searcher, parts, nodes, pauses = Search(puzzle), (whole(pack(puzzle)[0]),), 0, []
     while parts:
         # Pauses come by nodes, so that every run checks the same places.
         searcher.step_nodes = 1 << 18

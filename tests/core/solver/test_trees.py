@@ -8,18 +8,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import edgematch
+from edgematch._model.choosing import checked_board, empty_board
 from edgematch._model.puzzle import pack
+from edgematch._model.rules import Rules
 from edgematch._solver import reference
 from edgematch._solver.part import MOST_PIECES_WITHOUT_STAGES, Part, Stage, opening_nodes, whole
-from edgematch._solver.plan import plan_of
+from edgematch._solver.plan import bare_plan
+from edgematch._solver.pruning import plan_of
 from edgematch._solver.routes import other_routes, usual_route
 from edgematch._solver.survey import Survey
-from edgematch._solver.tree import Tree, first_in_opening, open_listing
+from edgematch._solver.tree import Tree, bare_tree, first_in_opening, open_listing
+from tests.harness.any_board import ANY_BOARD, puzzle_from
 from tests.harness.puzzles import planted, puzzle_of
 from tests.harness.servers import needs_kernel
 from tests.harness.small_boards import EVERY_KIND, PLANTED, SMALL, TINY
 
 ALL = 1 << 60
+PUZZLES = EVERY_KIND.map(puzzle_of) | ANY_BOARD.map(puzzle_from)
 RANDOMS = st.integers().map(random.Random)
 
 
@@ -30,8 +35,7 @@ def _kernel():
 
 def any_part(rules, rng):
     """Mostly on a route that could win a race, and sometimes on one that jumps about."""
-    shape = rules.rows, rules.cols, rules.border is not None
-    routes = [usual_route(*shape), *other_routes(*shape, False)]
+    routes = [whole(rules).route, *other_routes(rules._replace(rotate=False))]
     if len(routes[0]) <= 6:
         routes.append(bytes(rng.sample(routes[0], len(routes[0]))))
     return Part(Stage.TREE, rng.choice(routes))
@@ -78,17 +82,17 @@ def test_the_kernel_is_compiled():
 
 
 @settings(max_examples=300)
-@given(EVERY_KIND, RANDOMS)
-def test_walks_and_sweeps_find_the_same_boards_in_the_same_order(problem, rng):
-    plan = plan_of(puzzle_of(problem))
+@given(PUZZLES, RANDOMS)
+def test_walks_and_sweeps_find_the_same_boards_in_the_same_order(puzzle, rng):
+    plan = plan_of(puzzle)
     assert_trees_agree(plan, any_part(plan.rules, rng), 3000, 100)
 
 
 @settings(max_examples=200)
-@given(TINY | SMALL | PLANTED)
-def test_the_short_cut_walks_as_a_plan_does(problem):
-    puzzle = puzzle_of(problem)
-    if puzzle.fixed or puzzle.wild:
+@given((TINY | SMALL | PLANTED).map(puzzle_of) | ANY_BOARD.map(puzzle_from))
+def test_the_short_cut_walks_as_a_plan_does(puzzle):
+    rules, _ = pack(puzzle)
+    if rules.fixed or rules.wild or rules.frame or rules.spare or puzzle.backs or rules.geometry.self_seams:
         assert (open_listing(*pack(puzzle), 1), first_in_opening(*pack(puzzle))) == (None, None)
     else:
         assert_opens_as_a_plan_does(puzzle, 500)
@@ -112,9 +116,9 @@ def test_they_agree_at_every_width_of_set(rows, cols, border, rotate):
 
 
 @settings(max_examples=100)
-@given(EVERY_KIND, RANDOMS)
-def test_samples_are_the_same(problem, rng):
-    plan = plan_of(puzzle_of(problem))
+@given(PUZZLES, RANDOMS)
+def test_samples_are_the_same(puzzle, rng):
+    plan = plan_of(puzzle)
     part, population, seed = any_part(plan.rules, rng), rng.choice([1, 5, 64]), rng.getrandbits(64)
     for each in (part, *Survey(Tree(plan), part).cut(rng.randrange(1, 100))):
         assert Tree(plan).sample(each, population, seed) == reference.Tree(plan).sample(
@@ -123,18 +127,16 @@ def test_samples_are_the_same(problem, rng):
 
 
 @settings(max_examples=200)
-@given(EVERY_KIND, RANDOMS, st.sampled_from([Tree, Tree, reference.Tree]))
-def test_a_search_that_is_cut_and_paused_at_random_finds_the_same_boards_in_the_same_order(
-    problem, rng, kind
-):
-    plan = plan_of(puzzle_of(problem))
+@given(PUZZLES, RANDOMS, st.sampled_from([Tree, Tree, reference.Tree]))
+def test_a_search_that_is_cut_and_paused_at_random_finds_the_same_boards_in_the_same_order(puzzle, rng, kind):
+    plan = plan_of(puzzle)
     part = any_part(plan.rules, rng)
     boards, solution_count, _, rest = Tree(plan).walk(part, 2000, 200)
     tree, parts, found, counted = kind(plan), [part._replace(stop=rest or part.stop)], b"", 0
     while parts:
         part = parts.pop(0)
         if rng.random() < 0.3:
-            cut = tuple(rng.randrange(4 * len(part.route)) for _ in part.route)
+            cut = tuple(rng.randrange(len(plan.edges)) for _ in part.route)
             cut = (part.start[: rng.randrange(len(cut))] + cut)[: rng.randint(1, len(cut))]
             if part.start < cut < part.stop:
                 parts[:0] = part._replace(stop=cut), part._replace(start=cut)
@@ -148,9 +150,9 @@ def test_a_search_that_is_cut_and_paused_at_random_finds_the_same_boards_in_the_
 
 
 @settings(max_examples=200)
-@given(EVERY_KIND, RANDOMS)
-def test_neither_routes_nor_tallies_change_a_count(problem, rng):
-    plan = plan_of(puzzle_of(problem))
+@given(PUZZLES, RANDOMS)
+def test_neither_routes_nor_tallies_change_a_count(puzzle, rng):
+    plan = plan_of(puzzle)
     boards, solution_count, _, rest = Tree(plan).walk(opening_of(plan.rules), 1 << 22, ALL)
     if rest is None:
         other = Tree(plan).sweep(any_part(plan.rules, rng), ALL, ALL)
@@ -158,10 +160,38 @@ def test_neither_routes_nor_tallies_change_a_count(problem, rng):
 
 
 @pytest.mark.parametrize("bordered", [False, True])
-@pytest.mark.parametrize(("rows", "cols"), [(1, 1), (1, 9), (2, 2), (3, 7), (7, 3), (6, 6), (16, 16)])
-def test_a_route_fills_every_cell_once(rows, cols, bordered):
-    for route in (usual_route(rows, cols, bordered), *other_routes(rows, cols, bordered, False)):
-        assert sorted(route) == list(range(rows * cols))
+@pytest.mark.parametrize(
+    "board",
+    [f"rectangle:{size}" for size in ("1x1", "1x9", "2x2", "3x7", "7x3", "6x6", "16x16")]
+    + ["triangle:5", "hexagon:4", "torus:3x5", "cylinder:4x1", "cube:3", "dodecahedron"],
+)
+def test_a_route_fills_every_cell_once(board, bordered):
+    rules = Rules(empty_board(checked_board(board)), rotate=False, border="x" if bordered else None)
+    for route in (usual_route(rules.geometry, bordered), *other_routes(rules)):
+        assert sorted(route) == list(range(rules.size))
+
+
+@settings(max_examples=100)
+@given(PUZZLES, st.sampled_from([1, 4, 50, 1000]))
+def test_layouts_are_counted_alike(puzzle, nodes):
+    assert_layouts_agree(puzzle, nodes)
+
+
+@pytest.mark.parametrize("pictures", [1, 3])
+@pytest.mark.parametrize("length", [4, 9, 16])
+def test_layouts_are_counted_alike_on_large_boards(length, pictures):
+    assert_layouts_agree(
+        edgematch.Puzzle(planted(random.Random(1), length, length, pictures), pairs=[[0, 1]]), 500
+    )
+
+
+def assert_layouts_agree(puzzle, nodes):
+    plan, last = bare_plan(*pack(puzzle)), ()
+    for _ in range(3):
+        counted = reference.Tree(plan).count_layouts(last, nodes)
+        assert bare_tree(*pack(puzzle)).count_layouts(last, nodes) == counted
+        assert Tree(plan).count_layouts(last, nodes) == counted
+        last = counted[2]
 
 
 @pytest.mark.parametrize(

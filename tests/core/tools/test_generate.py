@@ -1,5 +1,6 @@
 import pytest
 
+import edgematch
 from edgematch import GaveUpError, InputError, generate, solve
 
 
@@ -109,3 +110,13 @@ def test_an_impossible_request_is_refused_at_once(asked, cause):
 
 def test_a_negative_seed_is_a_seed_of_its_own():
     assert list(generate(seed=-1)) == list(generate(seed=-1)) != list(generate(seed=1))
+
+
+@pytest.mark.parametrize(
+    ("board", "shape", "sides"),
+    [("triangle:3", None, 3), ("hexagon:2", None, 6), ("hexagon:1", "triangles", 3), ("torus:2x3", None, 4)],
+)
+def test_any_board_can_be_generated(board, shape, sides):
+    (problem,) = edgematch.generate(board=board, shape=shape, seed=1)
+    assert (problem.puzzle.board, len(problem.puzzle.pieces[0].edges)) == (board, sides)
+    assert edgematch.solve(problem.puzzle).distinct_count == 1

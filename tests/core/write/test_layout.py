@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edgematch._model.limits import MAX_PIECES
-from edgematch._model.puzzle import listing_of
+from edgematch._model.listing import listing_of
 from edgematch._write.layout import HIDDEN, layout
 from tests.harness.servers import needs_kernel
 

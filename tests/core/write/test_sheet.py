@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from edgematch import Fixed, Puzzle, generate, solve
-from edgematch._model.puzzle import turned
+from edgematch._model.listing import turned
 from edgematch._write.svg.deal import deal
 from edgematch._write.svg.sheet import sheet_svg
 from tests.harness.puzzles import named, puzzle_of
@@ -115,12 +115,13 @@ def test_cards_are_as_large_as_fits_both_papers_with_a_note_if_that_is_too_small
     assert root.get("viewBox") == f"0 0 {width} {height}"
     assert width <= 210 - 25.4
     assert height <= 279.4 - 25.4
-    top = float(re.findall(r"[\d.]+", root.find("{*}g[@aria-label='Cards']").get("transform"))[1])
+    place = root.find("{*}g[@aria-label='Cards']").get("transform")
+    middle, top, scale, left, above = map(float, re.findall(r"-?[\d.]+", place))
+    assert 200 * scale == pytest.approx(size)
     for card in cards(root):
-        x, y, scale = map(float, re.findall(r"[\d.]+", card.get("transform")))
-        assert 200 * scale == pytest.approx(size)
-        assert size / 2 <= x <= width - size / 2
-        assert top + y <= height - size / 2
+        x, y = map(float, re.findall(r"-?[\d.]+", card.get("transform")))
+        assert size / 2 <= middle + scale * (left + x) <= width - size / 2
+        assert top + scale * (above + y) <= height - size / 2
     assert (note is not None) == (size < 25)
 
 
@@ -130,5 +131,5 @@ def test_text_stays_text_and_nothing_needs_a_looser_policy():
     assert root.findtext("{*}title") == markup
     assert ["".join(text.itertext()) for text in root.findall(".//{*}text")].count(markup) == 2
     tags = {element.tag.partition("}")[2] for element in root.iter()}
-    assert tags == {"svg", "title", "g", "rect", "path", "text", "tspan"}
+    assert tags == {"svg", "title", "g", "rect", "path", "polygon", "text", "tspan"}
     assert not {"style", "class", "href", "id"} & {key for each in root.iter() for key in each.attrib}

@@ -114,7 +114,7 @@ def test_a_negative_hint_is_refused():
 def test_nothing_needs_a_looser_content_security_policy():
     elements = list(picture(PLANES, hint=5).iter())
     tags = {element.tag.removeprefix(SVG) for element in elements}
-    assert tags == {"svg", "title", "g", "rect", "circle", "path", "text", "tspan"}
+    assert tags == {"svg", "title", "g", "rect", "circle", "path", "polygon", "text", "tspan"}
     assert not {"style", "class", "href", "id"} & {key for element in elements for key in element.attrib}
 
 

@@ -31,7 +31,7 @@ def assert_refused(response, status):
     problem = response.json()
     assert problem["status"] == status
     assert problem["detail"]
-    assert status != 422 or set(problem["errors"][0]) == {"line", "problem", "message"}
+    assert status != 422 or set(problem["errors"][0]) - {"choices"} == {"line", "problem", "message"}
     return problem
 
 

@@ -36,7 +36,7 @@ def is_read(value):
 
 def test_a_problem_has_the_keys_that_the_reader_knows(document):
     described = document["components"]["schemas"]["ProblemIn"]["properties"]
-    assert described.keys() == {"name", "pieces", *SETTING_KEYS}
+    assert described.keys() == {"name", "pieces", "backs", *SETTING_KEYS}
 
 
 def test_the_examples_fit_their_schemas_and_are_solved(document, embedded):
@@ -76,11 +76,13 @@ def test_both_take_and_refuse_the_same_values(document, key):
         [["a"]],
     ]
     values += [
-        [{"piece": 1, "row": 1, "col": 1} | more] for more in ({}, {"turns": 3}, {"turns": 4}, {"x": 1})
+        [{"piece": 1, "row": 1, "col": 1} | more] for more in ({}, {"turns": 3}, {"turns": 6}, {"x": 1})
     ]
     values += [
-        [piece] for piece in ([1, 2, 3, "4"], [1, 2, 3], [1, 2, 3, None], {"id": 1}, {"edges": [*"abcd"]})
+        [piece]
+        for piece in ([1, 2, 3, "4"], [1, 2, 3], [1, 2], [1, 2, 3, None], {"id": 1}, {"edges": [*"abcd"]})
     ]
+    values += ["rectangle:1x1", {"cells": [[None, 1, None, 1]]}, {"cells": []}, {"cells": [[None]]}]
     values += [[{"top": 1, "right": 2, "bottom": 3} | more] for more in ({}, {"left": 4, "id": "x"})]
-    problems = [ONE | {key: value} for value in values]
+    problems = [ONE | {"rows": 1, "cols": 1} | {key: value} for value in values]
     assert [problem for problem in problems if fits(document, problem) != is_read(problem)] == []

@@ -115,7 +115,12 @@ def test_a_store_of_teams_opens_whole_with_its_ids_its_callbacks_and_its_searche
     ]
     for job in ended + service.results(batches["red sample"]):
         assert service.get(f"/v1/puzzles/{job['puzzle_id']}")["distinct_count"] >= job["distinct_count"]
-    assert service.sql("SELECT stored_bytes > 18 * 110 FROM budgets WHERE team = 'red'") == [(True,)]
+    holders = (
+        "SELECT puzzle_id, min(team) AS first FROM jobs JOIN batches ON number = batch_number GROUP BY 1"
+    )
+    payers = service.sql(f"SELECT team, first FROM puzzles JOIN ({holders}) AS held ON puzzle_id = id")
+    assert {team for team, _ in payers} >= {"", "red"}
+    assert [pair for pair in payers if pair[0] != pair[1]] == []
 
     needs_kernel()
     assert service.use("all").results(batches.pop("half done"), solutions=0)[0]["distinct_count"] == 53_312

@@ -12,7 +12,7 @@ from edgematch._read.json.values import Walker
 from edgematch._read.options import CheckedOptions
 from edgematch._read.text import Cursor
 
-_KEYS = ("name", "pieces", *SETTING_KEYS)
+_KEYS = ("name", "pieces", "backs", *SETTING_KEYS)
 _KNOWN_KEYS = frozenset(_KEYS)
 
 
@@ -32,7 +32,9 @@ def read_json(cursor: Cursor, options: CheckedOptions, found: Collector) -> None
             given = repr({key: problem[key] for key in SETTING_KEYS if key in problem})
             if given != last_given:
                 last_given, (rules, own) = given, read_settings(problem, options, found)
-            found.add(name, read_pieces(problem["pieces"], rules.order, line, found), rules, own)
+            backs = problem.get("backs")
+            listing, sides = read_pieces(problem["pieces"], backs, rules.order, line, found)
+            found.add(name, listing, rules, own, sides, backs is not None)
         except InputError as error:
             found.fault_from(error, line, name)
 

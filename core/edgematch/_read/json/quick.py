@@ -11,6 +11,7 @@ from itertools import chain
 import msgspec
 
 from edgematch._model.checks import checked_text
+from edgematch._model.choosing import PIECE_NAMES
 from edgematch._model.errors import InputError
 from edgematch._model.sides import clockwise
 from edgematch._read.collector import Collector, blank_listing
@@ -24,7 +25,7 @@ _Label = str | int
 _MAX_LENGTH = 20_000
 _MINUS_ZERO = re.compile(r'-0(?!\w*")')  # a label of its own, which msgspec would read as 0
 _members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
-_pieces = msgspec.json.Decoder(list[tuple[_Label, _Label, _Label, _Label]]).decode
+_pieces = msgspec.json.Decoder(list[list[_Label]]).decode
 _name = msgspec.json.Decoder(_Label).decode
 
 
@@ -49,7 +50,8 @@ class QuickProblems:
     def _add(self, source: str, number: int) -> bool:
         members, found = _members(source), self._found
         # More colons than members may mean a key that is given twice.
-        if source.count(":") != len(members) or "pieces" not in members:
+        colons = len(members) + (bytes(members["board"]).count(b":") if "board" in members else 0)
+        if source.count(":") != colons or "pieces" not in members:
             return False
         if "-" in source and _MINUS_ZERO.search(source):
             return False
@@ -57,14 +59,16 @@ class QuickProblems:
             return False
         pieces, name = _pieces(members.pop("pieces")), members.pop("name", None)
         options, own = self._settings(msgspec.json.encode(members))
-        order = options.order
+        order, counts = options.order, set(map(len, pieces))
+        if len(counts) != 1 or (sides := counts.pop()) not in ((4,) if order else PIECE_NAMES):
+            return False
         labels = tuple(chain.from_iterable((clockwise(each, order) for each in pieces) if order else pieces))
         if len(pieces) > found.max_pieces or not (self._labels.issuperset(labels) or self._learn(labels)):
             return False
         checked = (
             str(number) if name is None else checked_text(_name(name), "the name", found.max_name_length)
         )
-        found.add(checked, blank_listing(len(pieces)) % labels, options, own)
+        found.add(checked, blank_listing(len(pieces), 1, sides) % labels, options, own, sides)
         return True
 
     def _learn(self, labels: tuple[_Label, ...]) -> bool:

@@ -15,7 +15,11 @@ SETTING_KEYS = (*_RULE_KEYS, "time_limit", "max_solutions", "analyse")
 
 Settings = tuple[CheckedOptions, OwnOptions]
 
-_LISTS = {"pairs": '[["b", "B"]]', "fixed": '[{"piece": "7", "row": 2, "col": 3}]'}
+_LISTS = {
+    "pairs": '[["b", "B"]]',
+    "fixed": '[{"piece": "7", "row": 2, "col": 3}]',
+    "frame": '["a", "b", "c"]',
+}
 
 
 def read_settings(problem: dict[str, Any], options: CheckedOptions, found: Collector) -> Settings:
@@ -30,7 +34,7 @@ def read_settings(problem: dict[str, Any], options: CheckedOptions, found: Colle
 
 
 def _own_rules(given: dict[str, Any], options: CheckedOptions, found: Collector) -> CheckedOptions:
-    """Rows and cols settle one thing between them, as do pairs and match, so each two win together."""
+    """Board, rows and cols settle one thing between them, as do pairs and match, so they win together."""
     for key, example in _LISTS.items():
         if isinstance(given.get(key), str):
             raise InputError(f"{key} must be a list such as {example}, not {quoted(given[key])}")
@@ -38,14 +42,15 @@ def _own_rules(given: dict[str, Any], options: CheckedOptions, found: Collector)
     if isinstance(given.get("fixed"), list):
         with_numbers["fixed"] = list(map(_fixed_with_numbers, given["fixed"]))
     own = checked_options(Options(**with_numbers), found.max_label_length)
-    # For these three, null says that there is none.
-    wins: dict[str, Any] = {key: getattr(own, key) for key in ("border", "fixed", "wild") if key in given}
-    if own.rows or own.cols:
-        wins |= {"rows": own.rows, "cols": own.cols}
+    # For these, null says that there is none.
+    wins: dict[str, Any] = {
+        key: getattr(own, key) for key in ("border", "fixed", "wild", "frame") if key in given
+    }
+    if own.rows or own.cols or own.board:
+        wins |= {"rows": own.rows, "cols": own.cols, "board": own.board}
     if own.pairs is not None or own.halves:
         wins |= {"pairs": own.pairs and found.pairs(own.pairs), "paired": own.paired, "halves": own.halves}
-    if given.get("rotate") is not None:
-        wins["rotate"] = own.rotate
+    wins |= {key: getattr(own, key) for key in ("rotate", "spare", "flip") if given.get(key) is not None}
     if own.order is not None:
         wins["order"] = own.order
     return replace(options, **wins)

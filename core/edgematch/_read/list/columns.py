@@ -37,6 +37,7 @@ class Splitter:
     separator: str
     marked_ids: bool  # as in "1. a b c d" and "Piece 1: a,b,c,d"
     ends_with_and: bool = False  # as in "a, b, c, and d"
+    sides: int = 4
 
     def fields(self, text: str) -> list[str]:
         """The fields of a row, less the empty ones at its ends."""
@@ -59,7 +60,7 @@ class Splitter:
             labels, marked = self._split(text), _MARKED_ID.match(text)
             if any(map(_BULLET.match, labels)):
                 return None  # the signs of "+ blue, - white, ..."
-            if len(labels) == 4 and not (marked and marked[0].endswith((":", ".", "=", "|", " "))):
+            if len(labels) == self.sides and not (marked and marked[0].endswith((":", ".", "=", "|", " "))):
                 return labels
         if marked := _MARKED_ID.match(text):
             # The same mark in the other labels makes it part of this one: "1:head 1:tail ...".
@@ -69,7 +70,7 @@ class Splitter:
             marked = _NUMBER_ID.match(text)
             is_id = marked is not None and not re.search(r"[,;|\t]\s*+\d++ \w", text)
         labels = self._split(text[marked.end() :].lstrip(",;")) if marked and is_id else []
-        return [marked[1], *labels] if marked and len(labels) == 4 else None
+        return [marked[1], *labels] if marked and len(labels) == self.sides else None
 
     def is_foreign(self, text: str) -> bool:
         """Whether the row uses a separator that the file does not."""
@@ -89,24 +90,24 @@ class Splitter:
             return text.split()
         if self.separator == WORD:
             *before, word = re.split(r"[\s,;|]+", text.strip(" \t|"))
-            return [*before, *word] if len(word) == 4 and len(before) < 2 else [text]
+            return [*before, *word] if len(word) == self.sides and len(before) < 2 else [text]
         fields = list(map(str.strip, text.split(self.separator)))
         if self.ends_with_and:
             fields[-1] = fields[-1].removeprefix("and ").lstrip()
         return fields
 
 
-def choose_splitter(rows: Sequence[str]) -> tuple[Splitter, int]:
+def choose_splitter(rows: Sequence[str], sides: int = 4) -> tuple[Splitter, int]:
     """The way of splitting on which most rows agree, and how many fields it gives them."""
     # If none gives a piece, the errors should at least speak of the separator that was used.
     used = next((separator for separator in _SEPARATORS if separator in rows[-1].strip()), " ")
-    best, best_votes = (Splitter(used, False), 4), 0
+    best, best_votes = (Splitter(used, False, sides=sides), sides), 0
     for separator in (*_SEPARATORS, WORD):
-        marked = sum(Splitter(separator, True).marked_fields(row) is not None for row in rows)
-        splitter = Splitter(separator, 2 * marked > len(rows))
+        marked = sum(Splitter(separator, True, sides=sides).marked_fields(row) is not None for row in rows)
+        splitter = Splitter(separator, 2 * marked > len(rows), sides=sides)
         widths = Counter(len(filled(splitter.fields(row))) for row in rows if not splitter.is_foreign(row))
         for width, votes in sorted(widths.items()):
-            if width >= 4 and votes > best_votes:
+            if width >= sides and votes > best_votes:
                 best, best_votes = (splitter, width), votes
     splitter, width = best
     ands = sum(field.startswith("and ") for row in rows for field in splitter.fields(row)[-1:])
@@ -136,7 +137,7 @@ class Columns:
     @cached_property
     def width(self) -> int:
         return (
-            4
+            len(self.sides)
             + (self.id is not None)
             + (self.puzzle is not None)
             + (self.pins is not None)
@@ -150,19 +151,26 @@ class Columns:
 
 
 def plain_columns(width: int, order: Sequence[int] = range(4)) -> Columns:
-    """Four labels, whose sides come in the given order, after an id if there is room for one."""
-    first = int(width == 5)
-    return Columns(tuple(first + order.index(side) for side in range(4)), 0 if first else None)
+    """The labels, whose sides come in the given order, after an id if there is room for one."""
+    first = int(width == len(order) + 1)
+    return Columns(tuple(first + order.index(side) for side in range(len(order))), 0 if first else None)
 
 
 def header_columns(names: Sequence[str], *, initials: bool) -> Columns | None:
     """What a header says, or None if these are not the names of columns."""
     keys = [_key(name) for name in names]
     sides = [_side(name, initials) for name in names]
-    if set(sides) - {None} != {0, 1, 2, 3}:
+    named = sorted({side for side in sides if side is not None})
+    # Any other column of a triangle has a name that we know, so a slip in "top" makes no triangle.
+    known = (
+        side is not None or key in _ID_NAMES | _PUZZLE_NAMES for side, key in zip(sides, keys, strict=True)
+    )
+    if named != [0, 1, 2, 3] and not (
+        named == [1, 2, 3] and all(known) and _names_nothing_else(names, sides)
+    ):
         return None
     puzzles = [at for at, key in enumerate(keys) if key in _PUZZLE_NAMES]
-    if len(sides) - sides.count(None) > 4 or len(puzzles) > 1:
+    if len(sides) - sides.count(None) > len(named) or len(puzzles) > 1:
         raise InputError("the header names a column twice")
     pins = next((at for at, key in enumerate(keys) if _PIN_NAME.fullmatch(key) or names[at] == "@"), None)
     others = [at for at, side in enumerate(sides) if side is None and at not in (*puzzles, pins)]
@@ -177,7 +185,13 @@ def header_columns(names: Sequence[str], *, initials: bool) -> Columns | None:
     for at in (at for at in others if _COUNT_NAME.fullmatch(keys[at])):
         refusal = f"the column {quoted(names[at])} seems to be a count: give each copy a row of its own"
     puzzle = next(iter(puzzles), None)
-    return Columns(tuple(map(sides.index, range(4))), piece_id, puzzle, ignored, pins, refusal)
+    return Columns(tuple(map(sides.index, named)), piece_id, puzzle, ignored, pins, refusal)
+
+
+def _names_nothing_else(names: Sequence[str], sides: Sequence[int | None]) -> bool:
+    """A column such as `edge` or `colour` has no key, like one of ids, but may well hold labels."""
+    others = (name for name, side in zip(names, sides, strict=True) if side is None)
+    return not any(re.search("(?i)edge|side|label|colou?r", name) for name in others)
 
 
 def _side(name: str, initials: bool) -> int | None:

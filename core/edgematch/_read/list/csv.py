@@ -58,11 +58,11 @@ def find_table(lines: Sequence[str]) -> Table | None:
     """The way of splitting that gives most lines the same number of cells, if that is CSV."""
     split = {delimiter: [_cells(line, delimiter) for line in lines] for delimiter in ",;\t"}
     votes = Counter(
-        (delimiter, len(cells)) for delimiter, rows in split.items() for cells in rows if cells[3:]
+        (delimiter, len(cells)) for delimiter, rows in split.items() for cells in rows if cells[2:]
     )
     if not votes:
         return None
-    delimiter, width = max(votes, key=lambda way: (votes[way], way[1] == 4))
+    delimiter, width = max(votes, key=lambda way: (votes[way], way[1] == 4, way[1] > 3))
     widths, ignored = range(width, width + 1), frozenset[int]()
     with suppress(InputError):  # the reader of the header reports it
         names = next(cells for cells in split[delimiter] if len(cells) >= width)

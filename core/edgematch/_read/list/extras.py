@@ -15,7 +15,7 @@ _COUNT = re.compile(r"[x×]? ?([1-9][0-9]?) ?[x×]?")
 
 def refuse_telling_columns(layout: Layout, options: CheckedOptions, found: Findings) -> None:
     columns, line = layout.columns, (layout.header or layout.pieces[0]).line
-    if columns.puzzle is not None or (options.rows and options.cols):
+    if columns.puzzle is not None or options.board or (options.rows and options.cols):
         return
     rows = [_cells(row, layout) for row in layout.pieces]
     for at in set(range(columns.width)) - {*columns.sides, columns.pins}:
@@ -25,12 +25,16 @@ def refuse_telling_columns(layout: Layout, options: CheckedOptions, found: Findi
         )
         counts = [int(count[1]) for count in map(_COUNT.fullmatch, cells) if count]
         are_no_ids = len(set(counts)) < len(counts) if layout.header else not any(map(str.isdigit, cells))
-        if len(rows) == len(counts) < sum(counts) and are_no_ids and fills(sum(counts), options):
+        if (
+            len(rows) == len(counts) < sum(counts)
+            and are_no_ids
+            and fills(sum(counts), options, layout.sides)
+        ):
             found.refuse(f"{name} seems to be a count: give each copy a row of its own", line)
         runs = [len(list(run)) for _, run in groupby(accumulate(cells, _or_above))]
         # Only the top of a long list is here, so its last run may be cut short.
         whole = runs[:-1] if len(rows) > MAX_PIECES else runs
-        if len(runs) > 1 and all(run >= 9 and fills(run, options) for run in whole):
+        if len(runs) > 1 and all(run >= 9 and fills(run, options, layout.sides) for run in whole):
             cause = f"{name} seems to divide the pieces into several puzzles: head it with the word puzzle"
             found.refuse(f"{cause}. If they are one after all, state both its rows and its cols", line)
 

@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
+from edgematch._model.choosing import geometry_for
 from edgematch._model.errors import InputError, doubt, quoted
-from edgematch._model.puzzle import SIDE_NAMES
-from edgematch._model.rules import board_size
-from edgematch._model.sides import CLOCKWISE, USUAL_ORDERS, Order, letters_of, order_choice
+from edgematch._model.sides import CLOCKWISE, SIDE_NAMES, USUAL_ORDERS, Order, letters_of, order_choice
 from edgematch._read.findings import Findings
 from edgematch._read.list.columns import (
     WORD,
@@ -19,10 +18,12 @@ from edgematch._read.list.columns import (
 )
 from edgematch._read.list.marks import at_is_a_label, without_pin
 from edgematch._read.list.masks import Row, unmasked
+from edgematch._read.list.shape import is_counting, refuse_numbered, sides_of
 from edgematch._read.list.sides import (
     INITIAL_SETS,
     count_sides,
     first_doubt,
+    is_anticlockwise,
     stated_direction,
     stated_order,
     with_tight_keys,
@@ -53,6 +54,10 @@ class Layout:
     """The empty cells before the first column."""
     may_have_pins: bool = False
 
+    @property
+    def sides(self) -> int:
+        return len(self.columns.sides)
+
 
 def find_layout(top: list[Row], remarks: list[Row], options: CheckedOptions, found: Findings) -> Layout:
     """`top` is the whole list, or more rows than one puzzle can have."""
@@ -60,15 +65,19 @@ def find_layout(top: list[Row], remarks: list[Row], options: CheckedOptions, fou
     if not top:
         cause = "holds only comments: a # at the start of a line makes one" if remarks else "is empty"
         found.refuse(f"there are no pieces: the input {cause}{STRIPPED_LINE_ENDS * (len(remarks) == 1)}")
-    may_have_pins = not at_is_a_label(top)
+    sides = sides_of([Row(row.line, without_pin(row.text)) for row in top], options)
+    sides = 4 if sides == 3 and 4 in options.piece_sides and at_is_a_label(top, 4) else sides
+    may_have_pins = not at_is_a_label(top, sides)
     bare = [Row(row.line, without_pin(row.text)) for row in top] if may_have_pins else top
-    layout = _under_header(bare, options, found) or _without_header(bare, options)
+    layout = _under_header(bare, options, found) or _without_header(bare, sides, options)
     start = bare.index(layout.pieces[0])
     layout = replace(layout, pieces=top[start : start + len(layout.pieces)], may_have_pins=may_have_pins)
     if layout.header and layout.columns.refusal:
         found.refuse(layout.columns.refusal, layout.header.line)
     _check_titles(layout, found)
-    order = _order(layout, remarks, options, found)
+    if layout.header is None:
+        refuse_numbered(layout.pieces, layout.splitter, layout.columns.id is not None, options)
+    order = (_order if layout.sides == 4 else _direction)(layout, remarks, options, found)
     found.order_is_stated = order is not None
     if order is None:
         _refuse_unread_order(layout, remarks)
@@ -103,6 +112,8 @@ def _under_header(top: list[Row], options: CheckedOptions, found: Findings) -> L
         # One INSERT for each piece repeats the header.
         others = sum(other.text != row.text for other in rest)
         columns = _header(row, fills(others, options) and not fills(len(rest) + 1, options), found)
+        if columns and len(columns.sides) == 3 and 3 not in options.piece_sides:
+            continue
         if columns is None or _is_a_piece(top, at, options, found):
             continue
         titles = top[:at]
@@ -110,11 +121,15 @@ def _under_header(top: list[Row], options: CheckedOptions, found: Findings) -> L
             titles, rest = [], titles
         if not rest:
             found.refuse("there are no pieces under the header", row.line)
-        splitter, width = choose_splitter([row.text for row in rest])
-        splitter = replace(splitter, marked_ids=splitter.marked_ids and columns.needed <= 5)
+        splitter, width = choose_splitter([row.text for row in rest], len(columns.sides))
+        splitter = replace(
+            splitter, marked_ids=splitter.marked_ids and columns.needed <= len(columns.sides) + 1
+        )
         indent = splitter.indent(row.text)
         # The cells of an ignored column may all be empty.
         width_with_gaps = splitter.indent(rest[0].text) + len(splitter.fields(rest[0].text))
+        if len(columns.sides) == 3 and not (width == columns.width or _is_numbered(splitter, rest)):
+            continue  # squares, under a header that lacks a side
         if width == columns.width + 1 and columns.id is None:  # the id column has no name
             columns, indent = columns.after_an_id(), min(splitter.indent(each.text) for each in rest)
         elif (width_with_gaps if columns.ignored else width) < columns.needed and _is_sentence(
@@ -127,6 +142,10 @@ def _under_header(top: list[Row], options: CheckedOptions, found: Findings) -> L
     return None
 
 
+def _is_numbered(splitter: Splitter, rows: list[Row]) -> bool:
+    return is_counting([next(iter(splitter.fields(row.text)), "") for row in rows])
+
+
 def _is_a_piece(top: list[Row], at: int, options: CheckedOptions, found: Findings) -> bool:
     """`up right down left` is a piece if the other pieces show such labels, and the board has room for it."""
     row = top[at]
@@ -135,7 +154,7 @@ def _is_a_piece(top: list[Row], at: int, options: CheckedOptions, found: Finding
     if len(top) > 1 and all(other.text == row.text for other in top):
         return True
     shown = len(labels.intersection(names))
-    if len(names) != 4 or not shown:
+    if len(names) not in (3, 4) or not shown:
         return False
     if any(len(labels.intersection(names, _WORDS.findall(above.text))) > 1 for above in top[:at]):
         return True
@@ -194,8 +213,8 @@ def _header_of_initials(names: list[str]) -> Columns | None:
     return None
 
 
-def _without_header(top: list[Row], options: CheckedOptions) -> Layout:
-    splitter, width = choose_splitter([row.text for row in top])
+def _without_header(top: list[Row], sides: int, options: CheckedOptions) -> Layout:
+    splitter, width = choose_splitter([row.text for row in top], sides)
     fields = [filled(splitter.fields(row.text)) for row in top]
     shaped = [
         len(own) == width and not splitter.is_foreign(row.text) for row, own in zip(top, fields, strict=True)
@@ -208,32 +227,47 @@ def _without_header(top: list[Row], options: CheckedOptions) -> Layout:
         most += 1
     least = max((at + 1 for at in range(most) if not shaped[at]), default=0)
     least = min(least, shaped.index(True) + 3) if any(shaped) else 0
-    count = next((count for count in range(least, most + 1) if fills(len(top) - count, options)), least)
+    count = next(
+        (count for count in range(least, most + 1) if fills(len(top) - count, options, sides)), least
+    )
     leaves_one_piece = count > least and count == len(top) - 1
-    if count > least + 2 or leaves_one_piece or any(_is_numbered_in_turn(fields, at) for at in range(count)):
+    if (
+        count > least + 2
+        or leaves_one_piece
+        or any(_is_numbered_in_turn(fields, at, sides) for at in range(count))
+    ):
         count = min(least, shaped.index(True)) if any(shaped) else 0
-    return Layout(splitter, plain_columns(width), None, top[:count], top[count:])
+    return Layout(splitter, plain_columns(width, range(sides)), None, top[:count], top[count:])
 
 
-def _is_numbered_in_turn(fields: list[list[str]], at: int) -> bool:
+def _is_numbered_in_turn(fields: list[list[str]], at: int, sides: int) -> bool:
     this, following = fields[at], fields[at + 1]
-    return len(this) > 3 and len(following) == 5 and (this[0], following[0]) in (("0", "1"), ("1", "2"))
+    return (
+        len(this) >= sides
+        and len(following) == sides + 1
+        and (this[0], following[0]) in (("0", "1"), ("1", "2"))
+    )
 
 
 def _shows_labels(row: Row, below: list[list[str]], splitter: Splitter) -> bool:
     if re.search("[A-Za-z]{5}", row.text[:1000]) and stated_order(row.text) and not count_sides(row.text):
         return False  # "Order: N S E W"
     look = str.lower if splitter.separator == WORD else _look
-    labels = {label for fields in below if len(fields) >= 4 for label in fields[-4:]}
+    sides = splitter.sides
+    labels = {label for fields in below if len(fields) >= sides for label in fields[-sides:]}
     looks = {look(label[:100]) for label in labels}
     words = filled(splitter.fields(row.text[:1000]))
     if len(words) == 1:
         words = filled(re.split(r"[\s,;|]+", words[0]))
-    if len(words) == 5 and not words[0].isdigit() and [fields[0] for fields in below[:2]] == ["1", "2"]:
+    if (
+        len(words) == sides + 1
+        and not words[0].isdigit()
+        and [fields[0] for fields in below[:2]] == ["1", "2"]
+    ):
         return False  # "Nr N O S W" above numbered pieces
     if splitter.separator == WORD and len(words) in (1, 2):
         words = list(words[-1])
-    return len(words) > 1 and 2 * sum(look(word) in looks for word in words[-4:]) > len(words[-4:])
+    return len(words) > 1 and 2 * sum(look(word) in looks for word in words[-sides:]) > len(words[-sides:])
 
 
 def _look(label: str) -> str:
@@ -244,9 +278,9 @@ def _look(label: str) -> str:
     return re.sub("a{3,}", "aaa", look)
 
 
-def fills(count: int, options: CheckedOptions) -> bool:
+def fills(count: int, options: CheckedOptions, sides: int = 4) -> bool:
     try:
-        board_size(count, options.rows, options.cols)
+        geometry_for(count, sides, options.board, options.rows, options.cols, options.spare)
     except InputError:
         return False
     return True
@@ -258,29 +292,49 @@ def _check_titles(layout: Layout, found: Findings) -> None:
         text = unmasked(row.text)
         if layout.header is not None and _shows_labels(row, below, layout.splitter):
             found.refuse(f"a piece stands above the header at line {layout.header.line}", row.line)
-        if layout.header is None and count_sides(text) == 3 and len(re.findall(r"\w+", text[:1000])) <= 6:
+        if (
+            layout.header is None
+            and layout.sides == 4
+            and count_sides(text) == 3
+            and len(re.findall(r"\w+", text[:1000])) <= 6
+        ):
             cause = f"the header {quoted(text)} must name four sides"
             found.refuse(f"{cause}: top right bottom left, or north east south west", row.line)
 
 
 def _refuse_unread_order(layout: Layout, remarks: list[Row]) -> None:
     """A line may give the order in words that we do not know, as a header in another language does."""
-    splitter, choices = layout.splitter, map(order_choice, USUAL_ORDERS[:4])
+    splitter, sides = layout.splitter, layout.sides
+    choices = map(order_choice, USUAL_ORDERS[:4] if sides == 4 else ())
+    say = (
+        _SAY if sides == 4 else 'put the labels in order round each piece, and write "clockwise" in its place'
+    )
     # Four words with spaces between are a header only over four columns, and never as a comment.
-    widths = {layout.columns.width} if splitter.separator == " " else {4, layout.columns.width}
+    widths = {layout.columns.width} if splitter.separator == " " else {sides, layout.columns.width}
     comments = [row for row in remarks if row.line < layout.pieces[0].line and splitter.separator != " "]
     for row in [*layout.titles, *comments[-1:]] if splitter.separator != WORD else ():
         cells = filled(splitter.fields(row.text))
-        names = {cell.rstrip("1234 ") for cell in cells[-4:]}  # "Side 1" to "Side 4" give no order
+        names = {cell.rstrip("0123456 ") for cell in cells[-sides:]}  # "Side 1" to "Side 4" give no order
         are_names = all(re.search(r"[^\W\d]", name) and not _NO_SIDE.fullmatch(name) for name in names)
         if len(cells) in widths and len(names) > 1 and are_names:
-            cause = f"{quoted(unmasked(row.text).strip())} may be a header: {_SAY}"
+            cause = f"{quoted(unmasked(row.text).strip())} may be a header: {say}"
             raise InputError(doubt(cause, *choices, line=row.line))
     lines = sorted((line, unmasked(text)) for line, text in [*layout.titles, *remarks])
     if line := first_doubt(lines) or next(
         (at for at, text in lines if _FOREIGN_SIDE.search(text[:200])), None
     ):
-        raise InputError(doubt(f"this line names sides: {_SAY}", *choices, line=line))
+        raise InputError(doubt(f"this line names sides: {say}", *choices, line=line))
+
+
+def _direction(layout: Layout, remarks: list[Row], options: CheckedOptions, found: Findings) -> Order | None:
+    """The order of the sides of pieces that are no squares. They run round it, one way or the other."""
+    above = [row for row in (*layout.titles, *remarks) if row.line <= layout.pieces[0].line]
+    said = [(line, unmasked(text)) for line, text in above if "clockwise" in text.lower()]
+    for line, text in said if layout.header is None else ():
+        if is_anticlockwise(text):
+            found.note(f"took the labels to run counter-clockwise, as line {line} says")
+            return tuple(-side % layout.sides for side in range(layout.sides))
+    return tuple(range(layout.sides)) if said or layout.header else None
 
 
 def _order(layout: Layout, remarks: list[Row], options: CheckedOptions, found: Findings) -> Order | None:

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
+from edgematch._model.choosing import boards_of_size
 from edgematch._model.errors import choice, doubt, quoted
-from edgematch._model.puzzle import Piece
+from edgematch._model.listing import Piece
 from edgematch._read.findings import Findings
+from edgematch._read.list.shape import is_counting
 from edgematch._read.list.sides import INITIAL_SETS, count_sides
 from edgematch._read.options import CheckedOptions
 
@@ -23,25 +25,27 @@ def check_lookalikes(
         found.note(f"read line {lines[0]} as a puzzle of one piece")
     counts = Counter(label for piece in pieces for label in piece.edges)
     for piece, line in zip(pieces, lines, strict=True):
-        if counts[last := piece.edges[3]] == 1 and len(pieces) > 1 and _FOREIGN_COMMENT.search(last):
+        if counts[last := piece.edges[-1]] == 1 and len(pieces) > 1 and _FOREIGN_COMMENT.search(last):
             found.fault(f"{quoted(last)} seems to end in a comment, but only # and // start one", line, "1")
     if len(pieces) < 4:
         return
-    # An id and three labels are four fields too.
-    counting = _counts([piece.edges[0] for piece in pieces])
-    if counting and not any(label.lstrip("+-").isdigit() for piece in pieces for label in piece.edges[1:]):
-        found.fault("the lines are numbered, but have only 3 labels each: a piece needs 4", lines[0], "1")
     ids = [piece.id for piece in pieces]
     if len(ids) == 4 and (count_sides(" ".join(ids)) == 4 or set(map(str.lower, ids)) in INITIAL_SETS):
         found.fault("each line is one side of all the pieces: write one piece a line", lines[0], "1")
-    if _counts([piece.edges[3] for piece in pieces]) and not _counts(ids):
+    if is_counting([piece.edges[-1] for piece in pieces]) and not is_counting(ids):
         found.refuse(
             "the last column counts the lines; if it holds the ids, put it first or add a header",
             lines[0],
             "1",
         )
-    if options.order is None and (cause := _suspicion(pieces, counts, options.wild, lines[0], found)):
-        found.suspicions.append(doubt(cause, choice("each line is a piece", sides="TRBL"), line=lines[0]))
+    is_square = len(pieces[0].edges) == 4
+    is_stated = options.order if is_square else options.board
+    if not is_stated and (cause := _suspicion(pieces, counts, options.wild, lines[0], found)):
+        boards = ({"board": each.name} for each in boards_of_size(len(pieces), len(pieces[0].edges)))
+        ways = [{"sides": "TRBL"}] if is_square else list(boards)
+        found.suspicions.append(
+            doubt(cause, *(choice("each line is a piece", **way) for way in ways), line=lines[0])
+        )
 
 
 def is_a_header_of_numbers(pieces: Sequence[Piece]) -> bool:
@@ -57,15 +61,10 @@ def _suspicion(
     first = pieces[0].edges
     is_new = [label != wild and counts[label] == first.count(label) for label in first]
     # Each label may be a piece that is one word, or has a separator of its own.
-    if len(counts) > 2.5 * len(pieces) and all(
+    if (len(first) == 3 or len(counts) > 2.5 * len(pieces)) and all(
         4 in (len(each), len(re.split("[ ./:-]+", each))) for each in counts
     ):
         return "there is no solution, and few labels are alike. If each is a piece, write one piece a line"
     if all(is_new) or (is_a_header_of_numbers(pieces) and (any(is_new) or not found.order_is_stated)):
         return f"there is no solution, and line {line} may be no piece. If it is a header, remove it"
     return None
-
-
-def _counts(column: list[str]) -> bool:
-    numbers = [cell.rstrip(".:") for cell in column]
-    return any(numbers == [str(first + at) for at in range(len(column))] for first in (0, 1))

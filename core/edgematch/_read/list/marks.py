@@ -17,23 +17,25 @@ def without_pin(text: str) -> str:
     return _PIN.sub("", text) if "@" in text else text
 
 
-def at_is_a_label(rows: list[Row]) -> bool:
+def at_is_a_label(rows: list[Row], sides: int) -> bool:
     """Whether the rows that end in `@` need it to be as wide as the others. If not, it pins their pieces."""
     ending = [row.text for row in rows if without_pin(row.text) != row.text]
     if not ending:
         return False
-    bare, _ = choose_splitter([without_pin(row.text) for row in rows])
+    bare, _ = choose_splitter([without_pin(row.text) for row in rows], sides)
     if bare.marked_ids and all(bare.marked_fields(without_pin(text)) for text in ending):
         return False  # "Piece 1: a, b, c, d, @" is as wide as the others only by losing its id
-    splitter, width = choose_splitter([row.text for row in rows if count_sides(row.text) < 4] or ending)
+    splitter, width = choose_splitter(
+        [row.text for row in rows if count_sides(row.text) < 4] or ending, sides
+    )
     typed = [fields for text in ending if len(fields := filled(splitter.fields(text))) == width]
     if not typed or any(fields[-1] != "@" for fields in typed):
         return False
     others = Counter(len(filled(splitter.fields(row.text))) for row in rows if row.text not in ending)
-    if width > 4 and (others[width] or others[width - 1]):
+    if width > sides and (others[width] or others[width - 1]):
         return others[width] >= others[width - 1]
     # With `@` on every row, "1 a b c @" is an id and four labels, as long as the ids differ.
-    return width == 4 or (width == 5 and len({fields[0] for fields in typed}) == len(typed))
+    return width == sides or (width == sides + 1 and len({fields[0] for fields in typed}) == len(typed))
 
 
 class ColourLikeComments:

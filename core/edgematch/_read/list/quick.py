@@ -14,7 +14,6 @@ from edgematch._read.list.layout import Layout
 
 # Nothing in such a cell is a quote, a comment, a key, a pin or padding.
 _PLAIN_CELLS = re.compile(r"(?:[-+]?\w++(?:[-+/. ]\w++)*+\n)++")
-_BLANK_PIECE = "\n%s\t%s\t%s\t%s\t%s"
 
 
 def read_quickly(layout: Layout, drafts: Drafts, found: Collector, line: int, rows: str) -> bool:
@@ -29,10 +28,18 @@ def read_quickly(layout: Layout, drafts: Drafts, found: Collector, line: int, ro
         return False
     if not _are_plain(labels.union(*ids), found.max_label_length):
         return False
-    fields, width, start = tuple(chain.from_iterable(zip(*ids, *sides, strict=True))), 4 + len(ids), 0
+    fields, width, start = (
+        tuple(chain.from_iterable(zip(*ids, *sides, strict=True))),
+        len(sides) + len(ids),
+        0,
+    )
     for name, run in groupby(names):
         count = len(list(run))
-        blank = _BLANK_PIECE * count if ids else blank_listing(count, len(drafts[name].lines) + 1)
+        blank = (
+            ("\n%s" + "\t%s" * len(sides)) * count
+            if ids
+            else blank_listing(count, len(drafts[name].lines) + 1, len(sides))
+        )
         listing = blank % fields[start * width : (start + count) * width]
         drafts.extend(name, listing, range(line + start, line + start + count))
         start += count

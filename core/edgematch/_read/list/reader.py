@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
+from edgematch._model.choosing import geometry_for
 from edgematch._model.errors import Fault, InputError, TooLargeError, quoted
 from edgematch._model.limits import MAX_PIECES
-from edgematch._model.puzzle import fields_of, pieces_of
-from edgematch._model.rules import Fixed, board_size, checked_fixed
+from edgematch._model.listing import ids_of, pieces_of
+from edgematch._model.rules import Fixed, checked_fixed
 from edgematch._read.collector import Collector
-from edgematch._read.list.blocks import blocks_of, holds_several
+from edgematch._read.list.blocks import blocks_of, holds_several, stated_pieces
 from edgematch._read.list.columns import TWO_PARTS, WORD, filled
 from edgematch._read.list.drafts import Draft, Drafts
 from edgematch._read.list.extras import refuse_counts_in_comments, refuse_telling_columns
@@ -22,8 +23,15 @@ from edgematch._read.list.marks import ColourLikeComments, without_pin
 from edgematch._read.list.masks import Row, is_bracketed, unmasked
 from edgematch._read.list.quick import read_quickly
 from edgematch._read.list.rows import Rows
+from edgematch._read.list.shape import sides_of
 from edgematch._read.list.sides import by_their_keys
-from edgematch._read.list.size import header_advice, stated_count, with_stated_size, without_size_line
+from edgematch._read.list.size import (
+    header_advice,
+    stated_count,
+    with_stated_board,
+    with_stated_size,
+    without_size_line,
+)
 from edgematch._read.options import CheckedOptions
 from edgematch._read.pairs.pairing import plain_spelling
 from edgematch._read.text import LONG_LINE, STRIPPED_LINE_ENDS, Cursor
@@ -59,20 +67,24 @@ def _read_rows(source: Rows, options: CheckedOptions, found: Collector) -> None:
     comments = ColourLikeComments(top, lambda count: count == stated or fills(count, options))
     if comments.spare:
         found.note(f"read line {comments.spare[0].line} as a comment, since the board is full without it")
-    top, options = without_size_line(list(comments.removed(top)), options, found)
+    top = list(comments.removed(top))
+    if not top or sides_of(top, options) == 4:
+        top, options = without_size_line(top, options, found)
     layout = find_layout(top, source.remarks, options, found)
+    if not (options.board or options.rows or options.cols):
+        options = with_stated_board(layout, source.remarks, options, found)
     refuse_telling_columns(layout, options, found)
     refuse_counts_in_comments(source.remarks, found)
     drafts, rest = Drafts(found), chain(layout.pieces, map(whole_row, comments.removed(rows)))
     source.take_quickly = partial(read_quickly, layout, drafts, found)
     if layout.columns.puzzle is None and holds_several(layout, options):
-        _read_blocks(rest, layout, (options.rows or 1) * (options.cols or 1), drafts, found)
+        _read_blocks(rest, layout, stated_pieces(layout, options), drafts, found)
     for row in rest:
         if layout.header is None or row.text != layout.header.text:
             _read_row(_bounded(row, found), None, layout, drafts, found)
     found.raise_faults()
     counts = {len(draft.lines) for draft in drafts.values()}
-    if len(counts) == 1 and not (options.rows or options.cols):
+    if len(counts) == 1 and layout.sides == 4 and not (options.board or options.rows or options.cols):
         options = with_stated_size(layout.titles, source.remarks, min(counts), options, found)
     if len(counts) > 1:
         _refuse_misspelt_names(drafts, found)
@@ -130,17 +142,24 @@ def _finish(name: str, draft: Draft, layout: Layout, options: CheckedOptions, fo
     if layout.columns.id is not None:
         _check_ids(name, draft, found)
     try:
-        found.add(name, draft.listing, _with_pins(draft, options, found) if draft.pinned else options)
+        own = _with_pins(draft, layout, options, found) if draft.pinned else options
+        found.add(name, draft.listing, own, sides=layout.sides)
     except InputError as error:
-        cause = str(error) if fills(count, options) else _about_the_top(str(error), draft, layout, options)
+        cause = (
+            str(error)
+            if fills(count, options, layout.sides)
+            else _about_the_top(str(error), draft, layout, options)
+        )
         found.fault_from(type(error)(cause), draft.lines[0], name)
 
 
-def _with_pins(draft: Draft, options: CheckedOptions, found: Collector) -> CheckedOptions:
+def _with_pins(draft: Draft, layout: Layout, options: CheckedOptions, found: Collector) -> CheckedOptions:
     """A pinned piece lies unturned in the cell that has its position in the list."""
-    _, cols = board_size(len(draft.lines), options.rows, options.cols)
-    ids = fields_of(draft.listing)[::5]
-    pins = [Fixed(ids[at], at // cols + 1, at % cols + 1, 0) for at in draft.pinned]
+    board = options.board, options.rows, options.cols, options.spare
+    places, ids = geometry_for(len(draft.lines), layout.sides, *board).places, ids_of(draft.listing)
+    if draft.pinned[-1] >= len(places):
+        raise InputError(f"piece {draft.pinned[-1] + 1} has an @, but the board has only {len(places)} cells")
+    pins = [Fixed(ids[at], *places[at], 0) for at in draft.pinned]
     found.note("fixed each piece with an @, unturned, in the cell that its place in the list gives")
     return replace(options, fixed=checked_fixed(list(dict.fromkeys([*options.fixed, *pins]))))
 
@@ -148,8 +167,15 @@ def _with_pins(draft: Draft, options: CheckedOptions, found: Collector) -> Check
 def _about_the_top(cause: str, draft: Draft, layout: Layout, options: CheckedOptions) -> str:
     """When the pieces fill no board, the line above them or the first of them is the likeliest cause."""
     count = len(draft.lines)
-    if layout.columns.puzzle is None and (
-        each := next((n for n in (16, 9) if count % n == 0 < count - n), 0)
+    if layout.sides == 3 and options.board is None:
+        cause += "; if each label is a piece, write one piece a line"
+    if layout.sides == 6 and options.board is None:
+        cause += "; if they are squares with more columns, add a header"
+    if (
+        layout.sides == 4
+        and not options.board
+        and layout.columns.puzzle is None
+        and (each := next((n for n in (16, 9) if count % n == 0 < count - n), 0))
     ):
         several = f"if they are {count // each} puzzles of {each}, put a blank line after each"
         cause = f"{cause.partition(':')[0]}: {several}; only if they are one, give rows or cols"
@@ -158,10 +184,13 @@ def _about_the_top(cause: str, draft: Draft, layout: Layout, options: CheckedOpt
     if layout.titles:
         title = layout.titles[-1]
         return f"{cause} (line {title.line} was read as a title){header_advice(title, count)}"
-    if is_a_header_of_numbers(pieces_of(draft.listing)) or (count > 4 and fills(count - 1, options)):
+    if is_a_header_of_numbers(pieces_of(draft.listing)) or (
+        count > 4 and fills(count - 1, options, layout.sides)
+    ):
+        size = "rows or cols" if layout.sides == 4 else "board"
         return (
             f"{cause.partition(':')[0]}: if line {draft.lines[0]} is a header, remove it and list each piece "
-            "as often as it is used; only if it is a piece, give rows or cols"
+            f"as often as it is used; only if it is a piece, give {size}"
         )
     return cause
 
@@ -225,7 +254,7 @@ def _fields(text: str, layout: Layout) -> tuple[list[str], bool]:
 
 def _wrong_fields(text: str, fields: list[str], layout: Layout) -> InputError:
     splitter, columns = layout.splitter, layout.columns
-    expected = f"4 labels {splitter.describe()}"
+    expected = f"{layout.sides} labels {splitter.describe()}"
     if layout.header is not None:
         expected = f"the header's {columns.width} columns, {splitter.describe()}"
     elif columns.id is not None:
@@ -234,14 +263,14 @@ def _wrong_fields(text: str, fields: list[str], layout: Layout) -> InputError:
     if splitter.is_foreign(text):
         has = "it has another separator"
     elif splitter.separator == WORD:
-        has = "the word must have 4 letters, with one piece a line"
+        has = f"the word must have {layout.sides} letters, with one piece a line"
     elif len(fields) in (8, 9) and layout.header is None:
         has += ": write one piece a line, and a label in two parts as one word, such as owl/head"
     elif len(fields) in (2, 3) and all(len(field) == 4 for field in fields):
         has += ": if each is a piece, write one piece a line"
     elif len(fields) > 12 or (len(fields) == 1 and len(text) > 15 and len(layout.pieces) == 1):
         has += f": write one piece a line{STRIPPED_LINE_ENDS}"
-    elif len(fields) > 5 and layout.header is None:
+    elif len(fields) > layout.sides + 1 and layout.header is None:
         has += ": write one piece a line, with commas if labels hold spaces, or a header for more columns"
     return InputError(f"expected {expected}, but found {quoted(unmasked(text).strip())}; {has}")
 
@@ -271,10 +300,10 @@ def _tidy(text: str) -> str:
 
 
 def _check_ids(name: str, draft: Draft, found: Collector) -> None:
-    ids = fields_of(draft.listing)[::5]
+    ids = ids_of(draft.listing)
     if len(set(ids)) == len(ids):
         return
     for at, piece_id in enumerate(ids):
         if (first := ids.index(piece_id)) < at:
             cause = f"the id {quoted(piece_id)} is used twice, first at line {draft.lines[first]}"
-            found.fault(f"{cause}: a piece is an optional id, then 4 labels", draft.lines[at], name)
+            found.fault(f"{cause}: a piece is an optional id, then its labels", draft.lines[at], name)

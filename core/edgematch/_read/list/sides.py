@@ -51,6 +51,10 @@ def stated_direction(text: str) -> list[int] | None:
     return [(first + step * at) % 4 for at in range(4)]
 
 
+def is_anticlockwise(text: str) -> bool:
+    return any(_DIRECTION.findall(text[:1000]))
+
+
 def first_doubt(lines: Iterable[tuple[int, str]]) -> int | None:
     """The line by which titles and comments come to suggest another order than clockwise from the top."""
     sides: list[int] = []
@@ -66,7 +70,7 @@ def first_doubt(lines: Iterable[tuple[int, str]]) -> int | None:
         sides = list(
             dict.fromkeys([*sides, *named_sides(text), *map(SIDES_AND_INITIALS.__getitem__, initials)])
         )
-        if (len(sides) >= 3 and sides != sorted(sides)) or any(_DIRECTION.findall(text[:1000])):
+        if (len(sides) >= 3 and sides != sorted(sides)) or is_anticlockwise(text):
             return line
     return None
 

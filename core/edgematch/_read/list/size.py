@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import combinations
 from math import isqrt, prod
 
-from edgematch._model.errors import InputError, doubt
-from edgematch._model.rules import size_choice
+from edgematch._model.choosing import checked_board, size_choice
+from edgematch._model.errors import Fault, InputError, doubt
 from edgematch._read.findings import Findings
-from edgematch._read.list.layout import MAX_TITLE_ROWS, is_header
+from edgematch._read.list.layout import MAX_TITLE_ROWS, Layout, is_header
 from edgematch._read.list.masks import Row, unmasked
 from edgematch._read.options import CheckedOptions
 
@@ -26,6 +26,10 @@ _SPELT = {
 _STRIP = re.compile(r"\b(?:strip|(?:one|single) (?:row|column))\b", re.IGNORECASE)
 # As in "1 row per piece" and "rows 1 to 9".
 _ABOUT_THE_FILE = re.compile(r"\b(?:per|each|every)\b|\d to \d|= 1 [a-z]", re.IGNORECASE)
+_BOARD = re.compile(
+    r"\b(?:(?:triangle|hexagon|cube):[1-9]\d?|(?:cylinder|torus):[1-9]\d?x[1-9]\d?)\b", re.IGNORECASE
+)
+_OTHER_BOARD = re.compile(r"\b(?:cylinder|torus|(?:tetra|octa|dodeca|icosa)hedron|rhombus)\b", re.IGNORECASE)
 _INSTEAD = "keep only the size (columns, then rows) above the pieces"
 
 
@@ -48,8 +52,9 @@ def without_size_line(
 
 
 def _with_size(options: CheckedOptions, rows: int, cols: int, line: int, found: Findings) -> CheckedOptions:
-    if options.rows or options.cols:
-        found.note(f"skipped the size at line {line}, because rows or cols is given")
+    if options.rows or options.cols or options.board:
+        given = "board" if options.board else "rows or cols"
+        found.note(f"skipped the size at line {line}, because {given} is given")
         return options
     found.note(f"read line {line} as the size of the board: cols={cols}, rows={rows}")
     found.size_is_a_guess = True
@@ -137,3 +142,23 @@ def _refuse_longer_header(rows: list[Row], found: Findings) -> None:
 
 def numbers_of(row: Row) -> list[int]:
     return list(map(int, re.findall("[0-9]+", row.text))) if _NUMBERS.fullmatch(row.text) else []
+
+
+def with_stated_board(
+    layout: Layout, remarks: list[Row], options: CheckedOptions, found: Findings
+) -> CheckedOptions:
+    """A board that a title or a comment names as the option does is read. A mere hint of one is doubted."""
+    for line, text in sorted(Row(line, unmasked(text[:200])) for line, text in [*layout.titles, *remarks]):
+        if named := _BOARD.search(text):
+            found.note(f"took the board to be {named[0]}, as line {line} says")
+            return replace(options, board=checked_board(named[0]))
+        if other := _OTHER_BOARD.search(text):
+            found.suspicions.append(Fault(f"this line speaks of a {other[0]}: state the board", line))
+        if (
+            layout.sides != 4
+            and (size := _PRODUCT.search(text))
+            and prod(map(int, size.groups())) == len(layout.pieces)
+            and size[1] != size[2]
+        ):
+            found.refuse(f"this line may give the size of the board, {size[0]}: state the board", line)
+    return options

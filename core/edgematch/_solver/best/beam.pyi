@@ -1,15 +1,15 @@
 from collections.abc import Callable, Collection
 
-from edgematch._solver.best.steps import Step
+from edgematch._solver.best.passes import Stop
 from edgematch._solver.best.tables import Tables
 
-def bytes_per_layout(tables: Tables, steps: int) -> int: ...
+def bytes_per_draft(tables: Tables, stops: list[Stop]) -> int: ...
 
 class Beam:
     def __init__(
         self,
         tables: Tables,
-        steps: list[Step],
+        stops: list[Stop],
         unused: Collection[int],
         max_width: int,
         most_faults: int,

@@ -20,7 +20,7 @@ cdef extern from *:
     int count_bits(uint64_t word) nogil
 
 cdef enum:
-    # As in _model/best.py and tables.py.
+    # As in _model/board.py and tables.py.
     EMPTY = -4
     WILD = 0
     LONELY = 1
@@ -29,6 +29,7 @@ cdef enum:
     MAX_PIECES = 256
     MAX_TILES = 1024
     MAX_WORDS = 16
+    MAX_SIDES = 6
 
 
 cdef inline uint64_t scrambled(uint64_t number) noexcept nogil:
@@ -37,17 +38,11 @@ cdef inline uint64_t scrambled(uint64_t number) noexcept nogil:
     return number ^ number >> 32
 
 
-cdef inline void flip_piece(uint64_t* tiles, int piece) noexcept nogil:
-    tiles[piece >> 4] ^= <uint64_t>0b1111 << 4 * (piece & 15)
-
-
-cdef inline bint has_piece(const uint64_t* tiles, int piece) noexcept nogil:
-    return tiles[piece >> 4] >> 4 * (piece & 15) & 0b1111
-
-
-cdef class Search:
-    cdef int cell_count, label_count, words
-    cdef int16_t labels[MAX_TILES][4]
+cdef class Searcher:
+    cdef int cell_count, piece_count, label_count, words, sides
+    cdef int shift  # from a tile to its piece
+    cdef uint64_t first_piece  # its tiles
+    cdef int16_t labels[MAX_TILES][MAX_SIDES]
     cdef int16_t twin_before[MAX_PIECES]
     cdef int16_t* partner
     cdef uint64_t* showing_tiles
@@ -55,18 +50,21 @@ cdef class Search:
     cdef int block_count
 
     def __init__(self, tables):
-        self.cell_count = len(tables.allowed)
-        self.label_count = len(tables.partner)
-        self.words = (self.cell_count + 15) // 16
+        cdef int tile, side
+        self.cell_count, self.piece_count = len(tables.allowed), len(tables.twin_before)
+        self.label_count, self.sides = len(tables.partner), tables.geometry.sides
+        self.words = (len(tables.labels) + 63) // 64
+        self.shift, self.first_piece = lowest_bit(tables.stride), (1 << tables.stride) - 1
         for tile, edges in enumerate(tables.labels):
-            self.labels[tile] = edges
+            for side in range(self.sides):
+                self.labels[tile][side] = edges[side]
         for piece, twin in enumerate(tables.twin_before):
             self.twin_before[piece] = twin
         self.partner = <int16_t*>self.allocate(self.label_count, sizeof(int16_t))
-        self.showing_tiles = <uint64_t*>self.allocate(4 * self.label_count * self.words, sizeof(uint64_t))
+        self.showing_tiles = <uint64_t*>self.allocate(self.sides * self.label_count * self.words, sizeof(uint64_t))
         for label, partner in enumerate(tables.partner):
             self.partner[label] = partner
-            for side in range(4):
+            for side in range(self.sides):
                 self.load(self.showing(side, label), tables.showing[side][label])
 
     def __dealloc__(self):
@@ -91,8 +89,13 @@ cdef class Search:
 
     @cython.final
     cdef uint64_t* showing(self, int side, int want) noexcept nogil:
-        return self.showing_tiles + (4 * want + side) * self.words
+        return self.showing_tiles + (self.sides * want + side) * self.words
 
     @cython.final
-    cdef bint is_next_twin(self, const uint64_t* unused, int piece) noexcept nogil:
-        return self.twin_before[piece] < 0 or not has_piece(unused, self.twin_before[piece])
+    cdef inline void flip_piece(self, uint64_t* tiles, int piece) noexcept nogil:
+        tiles[piece << self.shift >> 6] ^= self.first_piece << (piece << self.shift & 63)
+
+    @cython.final
+    cdef bint is_next_twin(self, const uint64_t* unused, int tile) noexcept nogil:
+        cdef int twin = self.twin_before[tile >> self.shift]
+        return twin < 0 or not unused[twin << self.shift >> 6] >> (twin << self.shift & 63) & 1

@@ -1,14 +1,12 @@
 # Looking ahead: a partly filled board is a dead end if its open cells cannot each have a piece of their own.
 # This sees far but is slow, so the filling asks only where it has already spent some work in vain.
 
-cdef enum:
-    WORDS = 4  # in a set of the tiles of MAX_CELLS pieces
-
-ctypedef uint64_t Tiles[WORDS]
+ctypedef uint64_t Tiles[MAX_WORDS]
 
 
-cdef class PartlyFilled(Search):
-    cdef int joined[MAX_CELLS][4]  # for each side, the cell that it must fit, or NONE
+cdef class PartlyFilled(Searcher):
+    cdef int joined[MAX_CELLS][MAX_SIDES]  # for each side, the cell that it must fit, or NONE
+    cdef int facing[MAX_CELLS][MAX_SIDES]  # and the side of that cell
     cdef Tiles allowed[MAX_CELLS]
 
     cdef int order[MAX_CELLS]  # the cells to fill; the first `depth` of them are filled
@@ -17,14 +15,14 @@ cdef class PartlyFilled(Search):
     cdef Tiles unused
 
     cdef Tiles possible[MAX_CELLS]
-    cdef int taken_by[MAX_CELLS]
+    cdef int taken_by[MAX_PIECES]
 
     @cython.final
     cdef bint is_dead_end(self, int depth) noexcept nogil:
         cdef int at
         cdef Tiles tried
         self.narrow_by_neighbours(depth)
-        for at in range(self.cell_count):
+        for at in range(self.piece_count):
             self.taken_by[at] = NONE
         for at in range(depth, self.length):
             memset(tried, 0, sizeof(Tiles))
@@ -47,7 +45,7 @@ cdef class PartlyFilled(Search):
         while changed:
             cell = lowest_bit(changed)
             changed &= changed - 1
-            for side in range(4):
+            for side in range(self.sides):
                 other = self.joined[cell][side]
                 if other != NONE and self.board[other] == EMPTY and self.narrow(cell, side):
                     changed |= <uint64_t>1 << other
@@ -68,7 +66,7 @@ cdef class PartlyFilled(Search):
                 label = self.labels[64 * at + lowest_bit(rest[at])][side]
                 for word in range(self.words):
                     rest[word] &= ~self.showing(side, label)[word]
-                    unmet[word] &= ~self.showing(side ^ 2, self.partner[label])[word]
+                    unmet[word] &= ~self.showing(self.facing[cell][side], self.partner[label])[word]
         for word in range(self.words):
             neighbour[word] &= ~unmet[word]
             narrowed |= unmet[word] != 0
@@ -80,8 +78,8 @@ cdef class PartlyFilled(Search):
         cdef int word, piece
         for word in range(self.words):
             while self.possible[cell][word] & ~tried[word]:
-                piece = 16 * word + (lowest_bit(self.possible[cell][word] & ~tried[word]) >> 2)
-                flip_piece(tried, piece)
+                piece = (64 * word + lowest_bit(self.possible[cell][word] & ~tried[word])) >> self.shift
+                self.flip_piece(tried, piece)
                 if self.taken_by[piece] == NONE or self.find_own_piece(self.taken_by[piece], tried):
                     self.taken_by[piece] = cell
                     return True

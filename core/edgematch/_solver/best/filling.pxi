@@ -18,21 +18,22 @@ cdef class Filling(PartlyFilled):
     cdef object interrupted
     cdef long long work, work_limit, next_poll  # one unit of work is about one tile laid
     cdef uint64_t all_cells
-    cdef int beside[MAX_CELLS][4]
+    cdef int beside[MAX_CELLS][MAX_SIDES]
     cdef float allowed_count[MAX_CELLS]
     cdef float chance_to_fit
     cdef uint64_t* failures  # keys, each with a `reach` in place of its last bits
     cdef int reach  # how many cells of the order had a part in the failures so far
 
     def __init__(self, tables, interrupted):
-        Search.__init__(self, tables)
+        Searcher.__init__(self, tables)
         self.interrupted = interrupted
         self.failures = <uint64_t*>self.allocate(FAILURES, sizeof(uint64_t))
         for cell, tiles in enumerate(tables.allowed):
             self.all_cells |= <uint64_t>1 << <int>cell
             self.load(self.allowed[cell], tiles)
             self.allowed_count[cell] = tiles.bit_count()
-            self.beside[cell] = [NONE if other is None else other for other in tables.geometry.beside[cell]]
+            for side, other in enumerate(tables.geometry.across[cell]):
+                self.beside[cell][side], self.facing[cell][side] = other or (NONE, NONE)
         self.chance_to_fit = 1.0 / max(2, self.label_count - MISSING)
 
     @cython.final
@@ -53,7 +54,8 @@ cdef class Filling(PartlyFilled):
         memset(self.unused, 0, sizeof(self.unused))
         for at in range(self.cell_count):
             self.board[at] = EMPTY
-            flip_piece(self.unused, at)
+        for at in range(self.piece_count):
+            self.flip_piece(self.unused, at)
         self.reach = 0
         return self.fill(0, key)
 
@@ -91,7 +93,7 @@ cdef class Filling(PartlyFilled):
         cdef float tiles = self.allowed_count[cell]
         cdef int side, beyond, other
         cdef bint alone = True
-        for side in range(4):
+        for side in range(self.sides):
             other = self.joined[cell][side]
             if other == NONE:
                 continue
@@ -100,7 +102,7 @@ cdef class Filling(PartlyFilled):
                 tiles *= self.chance_to_fit
                 continue
             tiles *= 0.95
-            for beyond in range(4):
+            for beyond in range(self.sides):
                 if self.joined[other][beyond] != NONE and ordered >> self.joined[other][beyond] & 1:
                     tiles *= 0.7
         # A cell on its own narrows nothing, so it waits until the end.
@@ -134,7 +136,7 @@ cdef class Filling(PartlyFilled):
             while tiles:
                 tile = 64 * word + lowest_bit(tiles)
                 tiles &= tiles - 1
-                if not self.is_next_twin(self.unused, tile >> 2):
+                if not self.is_next_twin(self.unused, tile):
                     continue
                 if self.work > look_ahead_at:
                     look_ahead_at = LLONG_MAX
@@ -143,37 +145,38 @@ cdef class Filling(PartlyFilled):
                         self.reach = self.length
                         return FAILED
                 self.board[cell] = tile
-                flip_piece(self.unused, tile >> 2)
+                self.flip_piece(self.unused, tile >> self.shift)
                 outcome = self.fill(depth + 1, key ^ self.change_of_key(cell))
                 if outcome != FAILED:
                     return outcome
-                flip_piece(self.unused, tile >> 2)
+                self.flip_piece(self.unused, tile >> self.shift)
                 self.board[cell] = EMPTY
         return FAILED
 
     @cython.final
     cdef uint64_t fitting_tiles(self, int cell, int word) noexcept nogil:
         cdef uint64_t tiles = self.allowed[cell][word] & self.unused[word]
-        cdef int side, other
-        for side in range(4):
+        cdef int side, other, label
+        for side in range(self.sides):
             other = self.joined[cell][side]
             if other != NONE and self.board[other] != EMPTY:
-                tiles &= self.showing(side, self.partner[self.labels[self.board[other]][side ^ 2]])[word]
+                label = self.labels[self.board[other]][self.facing[cell][side]]
+                tiles &= self.showing(side, self.partner[label])[word]
         return tiles
 
     @cython.final
     cdef uint64_t change_of_key(self, int cell) noexcept nogil:
         """A cell that was just filled uses a piece, and opens or closes a label at each of its joins."""
-        cdef uint64_t change = scrambled(self.board[cell] >> 2)
+        cdef uint64_t change = scrambled(self.board[cell] >> self.shift)
         cdef int side, other
-        for side in range(4):
+        for side in range(self.sides):
             other = self.joined[cell][side]
             if other != NONE and self.board[other] == EMPTY:
                 change ^= self.key_of_label(cell, side)
             elif other != NONE:
-                change ^= self.key_of_label(other, side ^ 2)
+                change ^= self.key_of_label(other, self.facing[cell][side])
         return change
 
     @cython.final
     cdef uint64_t key_of_label(self, int cell, int side) noexcept nogil:
-        return scrambled((4 * cell + side + 1) << 16 | self.labels[self.board[cell]][side])
+        return scrambled((MAX_SIDES * cell + side + 1) << 16 | self.labels[self.board[cell]][side])

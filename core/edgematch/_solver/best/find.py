@@ -15,8 +15,8 @@ def find_best(
 ) -> Best:
     """The board with the most pieces and no mismatch, or for "edges" the full one with the most seams fitted.
 
-    It searches until that is proved or `time_limit` seconds have passed; None lifts the limit. The border
-    and the fixed pieces always hold: if they cannot, it raises `InputError`.
+    It searches until that is proved or `time_limit` seconds have passed; None lifts the limit. The border,
+    the frame and the fixed pieces always hold: if they cannot, it raises `InputError`.
     """
     from edgematch._solver.best.search import search
 
@@ -32,5 +32,5 @@ def check_has_best(puzzle: Puzzle, goal: Goal, time_limit: float) -> None:
     """Refuses what `find_best` would refuse, without its search."""
     from edgematch._solver.best.search import start
 
-    if puzzle.fixed or puzzle.border is not None:
+    if puzzle.fixed or puzzle.frame or puzzle.border is not None:
         start(puzzle, goal, monotonic() + time_limit)

@@ -5,7 +5,7 @@
 #
 # There are (all stock)! / ∏ stock! ways to deal the labels to the sides, and in (all surplus / 2)! /
 # ∏ (surplus / 2)! of them every seam fits. The logarithm of that ratio is a sum with one term for each
-# label, so a move changes only a few terms. It favours layouts that use up their rare labels early.
+# label, so a move changes only a few terms. It favours drafts that use up their rare labels early.
 
 cdef enum:
     MAX_COUNT = 2 * MAX_TILES  # no count is further from 0

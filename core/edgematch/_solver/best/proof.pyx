@@ -12,6 +12,8 @@ Each failure yields a conflict, and every later pattern must give up a spot of e
 from libc.limits cimport LLONG_MAX
 from libc.math cimport INFINITY
 
+from edgematch._model.geometry import Edge
+
 include "common.pxi"
 
 cdef enum:
@@ -31,27 +33,30 @@ include "filling.pxi"
 @cython.final
 cdef class Proof(Filling):
     cdef bint spots_are_cells
-    cdef int conflict_count, turn_count
+    cdef int conflict_count, move_count
     cdef uint64_t all_spots, fixed_spots
-    cdef int seam_at[MAX_CELLS][4]
-    cdef int spot_after_turn[4][MAX_CELLS]
+    cdef int seam_at[MAX_CELLS][MAX_SIDES]
+    cdef int* spot_after_move  # by MAX_CELLS * symmetry + spot
     cdef uint64_t conflicts[MAX_CONFLICTS]
 
     def __init__(self, tables, interrupted):
         Filling.__init__(self, tables, interrupted)
         self.spots_are_cells = tables.goal == "pieces"
-        if self.spots_are_cells:
-            spots = [{cell} for cell in range(self.cell_count)]
-            self.fixed_spots = sum([1 << cell for cell in tables.fixed])
-        else:
-            spots = [{seam.cell, seam.other} for seam in tables.geometry.seams]
-        self.all_spots = sum([1 << spot for spot, _ in enumerate(spots)])
-        for number, (cell, side, other, facing) in enumerate(tables.geometry.seams[:MAX_CELLS]):
+        seams, moves = tables.geometry.seams, tables.plan.rules.symmetries
+        for number, (cell, side, other, facing) in enumerate(seams):
             self.seam_at[cell][side] = self.seam_at[other][facing] = number
-        self.turn_count = len(tables.symmetries)
-        for turn, move in enumerate(tables.symmetries):
+        self.all_spots = sum([1 << spot for spot, _ in enumerate(tables.allowed if self.spots_are_cells else seams)])
+        self.fixed_spots = sum([1 << cell for cell in tables.fixed]) if self.spots_are_cells else 0
+        self.move_count = len(moves)
+        self.spot_after_move = <int*>self.allocate(MAX_CELLS * len(moves), sizeof(int))
+        for at, move in enumerate(moves):
+            if self.spots_are_cells:
+                spots = move.source
+            else:
+                edges = [move.before(Edge(seam.cell, seam.side), self.sides) for seam in seams]
+                spots = [self.seam_at[cell][side] for cell, side in edges]
             for number, spot in enumerate(spots):
-                self.spot_after_turn[turn][number] = spots.index({move.source[cell] for cell in spot})
+                self.spot_after_move[MAX_CELLS * at + number] = spot
 
     def search(self, int faults, long long work):
         """A board with `faults`, given that none has fewer. False if there is none; None if it was stopped.
@@ -107,7 +112,7 @@ cdef class Proof(Filling):
         cdef int cell, side, other, outcome
         cdef uint64_t cells = self.all_cells & ~pattern if self.spots_are_cells else self.all_cells
         for cell in range(self.cell_count):
-            for side in range(4):
+            for side in range(self.sides):
                 other = self.beside[cell][side]
                 if other != NONE and not self.must_fit(pattern, cell, side):
                     other = NONE
@@ -128,20 +133,20 @@ cdef class Proof(Filling):
         if self.spots_are_cells:
             return cells
         for cell in range(self.cell_count):
-            for side in range(4):
+            for side in range(self.sides):
                 other = self.beside[cell][side]
                 if other != NONE and cells >> cell & cells >> other & 1:
                     seams |= <uint64_t>1 << self.seam_at[cell][side]
         return seams
 
     cdef void remember(self, uint64_t conflict) noexcept nogil:
-        """A conflict holds for each turn of the board too."""
-        cdef uint64_t rest, turned
-        cdef int turn
-        for turn in range(min(self.turn_count, MAX_CONFLICTS - self.conflict_count)):
-            rest, turned = conflict, 0
+        """A conflict holds after each symmetry of the board too."""
+        cdef uint64_t rest, moved
+        cdef int move
+        for move in range(min(self.move_count, MAX_CONFLICTS - self.conflict_count)):
+            rest, moved = conflict, 0
             while rest:
-                turned |= <uint64_t>1 << self.spot_after_turn[turn][lowest_bit(rest)]
+                moved |= <uint64_t>1 << self.spot_after_move[MAX_CELLS * move + lowest_bit(rest)]
                 rest &= rest - 1
-            self.conflicts[self.conflict_count] = turned
+            self.conflicts[self.conflict_count] = moved
             self.conflict_count += 1

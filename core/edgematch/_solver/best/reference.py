@@ -1,34 +1,31 @@
 """Plain Python: a first board, and the branch and bound that improves on it where nothing is compiled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from edgematch._model.best import EMPTY
-from edgematch._model.board import Board
-from edgematch._solver.best.reserves import Reserve, not_needed
+from edgematch._model.board import EMPTY, Board
+from edgematch._solver.best.reserves import not_needed
 from edgematch._solver.best.standing import Standing
 from edgematch._solver.best.tables import Tables
-from edgematch._solver.plan import tiles_in, tiles_of
+from edgematch._solver.plan import all_tiles, tiles_in
 
 # On however few cells, the ordinary solver is the quicker way to a solution.
 QUICKLY_PROVED = 0
 
 
-def greedy(tables: Tables, reserves: list[Reserve], fixed: Board) -> Board:
-    """A first board: around the fixed pieces, each cell takes what fits best."""
-    board = list(fixed)
-    cells = [cell for cell in range(len(board)) if cell not in tables.fixed]
-    unused = (1 << 4 * len(board)) - 1
-    for at, cell in enumerate(cells, 1):
-        tiles = tables.allowed[cell] & not_needed(reserves, unused, cells[at:])
-        _, board[cell] = next(_choices(tables, board, cell, tiles))
+def greedy(tables: Tables, laid: Mapping[int, int]) -> Board:
+    """A first board: around the tiles that are laid already, each cell takes what fits best."""
+    board = [laid.get(cell, EMPTY) for cell in range(tables.geometry.size)]
+    unused = tables.every_tile - sum(all_tiles(tile, tables.stride) for tile in laid.values())
+    for cell in sorted(set(range(len(board))).difference(laid)):
+        _, board[cell] = next(_choices(tables, board, cell, tables.allowed[cell] & unused))
         if board[cell] != EMPTY:
-            unused &= ~tiles_of(board[cell] // 4)
+            unused &= ~all_tiles(board[cell], tables.stride)
     return board
 
 
 def improve(standing: Standing) -> None:
     """Given the time, it tries every board that could be better."""
-    tables = standing.tables
+    tables, stride = standing.tables, standing.tables.stride
     # With the fixed pieces laid first, every other cell can take a piece or stay empty.
     cells = sorted(range(len(tables.allowed)), key=lambda cell: cell not in tables.fixed)
     board = [EMPTY] * len(cells)
@@ -40,7 +37,7 @@ def improve(standing: Standing) -> None:
             standing.offer(list(board))
             return
         cell = cells[depth]
-        tiles = tables.allowed[cell] & not_needed(standing.reserves, unused, cells[depth + 1 :])
+        tiles = tables.allowed[cell] & not_needed(tables, standing.reserves, unused, cells[depth + 1 :])
         for more, tile in _choices(tables, board, cell, tiles):
             stopped = stopped or standing.is_over()
             if stopped or faults + more >= standing.faults:
@@ -48,11 +45,11 @@ def improve(standing: Standing) -> None:
             board[cell] = tile
             if tile == EMPTY:
                 fill(depth + 1, unused, faults + more)
-            elif (twin := tables.twin_before[tile // 4]) < 0 or not unused & tiles_of(twin):
-                fill(depth + 1, unused & ~tiles_of(tile // 4), faults + more)
+            elif (twin := tables.twin_before[tile // stride]) < 0 or not unused >> stride * twin & 1:
+                fill(depth + 1, unused & ~all_tiles(tile, stride), faults + more)
         board[cell] = EMPTY
 
-    fill(0, (1 << 4 * len(cells)) - 1, 0)
+    fill(0, tables.every_tile, 0)
     if not stopped:
         standing.floor = standing.faults
 
@@ -60,9 +57,10 @@ def improve(standing: Standing) -> None:
 def _choices(tables: Tables, board: Board, cell: int, tiles: int) -> Iterator[tuple[int, int]]:
     """What the cell may hold, after the faults that it would add, fewest first."""
     by_misfits = [tiles]
-    for side, other in enumerate(tables.geometry.beside[cell]):
-        if other is not None and board[other] != EMPTY:
-            fitting = tables.fitting(side, board[other])
+    for side, other in enumerate(tables.geometry.across[cell]):
+        # A seam that joins the cell to itself is one fault, not two.
+        if other and (other.cell != cell or other.side > side):
+            fitting = tables.fitting(board, cell, side)
             pairs = zip([*by_misfits, 0], [0, *by_misfits], strict=True)
             by_misfits = [same & fitting | fewer & ~fitting for same, fewer in pairs]
     if tables.goal == "edges":

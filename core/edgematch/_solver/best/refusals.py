@@ -1,4 +1,4 @@
-"""Whether the border and the fixed pieces can hold at all, and if not, why."""
+"""Whether the border, the frame and the fixed pieces can hold at all, and if not, why."""
 
 from collections.abc import Callable, Iterable
 from functools import reduce
@@ -6,31 +6,37 @@ from operator import or_
 
 from edgematch._model.errors import InputError, quoted
 from edgematch._model.puzzle import Puzzle
-from edgematch._solver.best.reserves import Reserve
+from edgematch._solver.best.reserves import Reserve, filled_rim
 from edgematch._solver.best.tables import Tables
 from edgematch._solver.plan import tiles_in
 
 _NAMED_CELLS = 4
 
 
-def check_fixed_on_rim(puzzle: Puzzle, tables: Tables) -> None:
+def check_fixed_cells(puzzle: Puzzle, tables: Tables) -> None:
     for fixed, cell in zip(puzzle.fixed, sorted(tables.fixed), strict=True):
+        piece = f"the fixed piece {quoted(fixed.piece)} in row {fixed.row}, column {fixed.col}"
+        if not tables.plan.placeable[cell]:
+            raise InputError(f"{piece} does not {_suit_the_rim(puzzle)} on the rim")
         if not tables.allowed[cell]:
-            raise InputError(
-                f"the fixed piece {quoted(fixed.piece)} in row {fixed.row}, column {fixed.col} "
-                f"does not show the border {quoted(puzzle.border)} on the rim"
-            )
+            raise InputError(f"{piece} does not fit itself; the goal 'edges' allows that")
 
 
-def check_rim_can_be_filled(puzzle: Puzzle, reserves: list[Reserve]) -> None:
-    for reserve in reserves:
-        if reserve.spare < 0:
-            cells = [f"{cell // puzzle.cols + 1}:{cell % puzzle.cols + 1}" for cell in sorted(reserve.cells)]
-            raise InputError(
-                f"too few {'loose ' * bool(puzzle.fixed)}pieces show the border {quoted(puzzle.border)} "
-                f"to fill the rim: {len(cells) + reserve.spare} for the {len(cells)} at row:column "
-                f"{_some(cells)}; the goal 'pieces' may leave cells empty"
-            )
+def full_rim(puzzle: Puzzle, tables: Tables, reserves: list[Reserve]) -> dict[int, int]:
+    """A tile for each cell that the rim or a fixed piece constrains."""
+    filled = next((reserve for reserve in reserves if reserve.spare < 0), None) or filled_rim(tables)
+    if isinstance(filled, Reserve):
+        cells = ["{}:{}".format(*tables.geometry.places[cell]) for cell in sorted(filled.cells)]
+        raise InputError(
+            f"too few {'loose ' * bool(puzzle.fixed)}pieces {_suit_the_rim(puzzle)} "
+            f"to fill the rim: {len(cells) + filled.spare} for the {len(cells)} at row:column "
+            f"{_some(cells)}; the goal 'pieces' may leave cells empty"
+        )
+    return filled | {cell: next(tiles_in(tables.allowed[cell])) for cell in tables.fixed}
+
+
+def _suit_the_rim(puzzle: Puzzle) -> str:
+    return "fit the frame" if puzzle.frame else f"show the border {quoted(puzzle.border)}"
 
 
 def fixed_alone(puzzle: Puzzle, tables: Tables, interrupted: Callable[[], bool]) -> dict[int, int]:
@@ -56,9 +62,7 @@ def _touching(tables: Tables, first: int) -> list[int]:
     """The fixed cells that are joined to `first` through fixed cells."""
     group = [first]
     for cell in group:
-        group += [
-            other for other in tables.geometry.beside[cell] if other in tables.fixed and other not in group
-        ]
+        group += sorted(tables.fixed.intersection(tables.geometry.beside[cell]).difference(group))
     return group
 
 
@@ -69,9 +73,10 @@ def _fitting_turns(
     pending = set(changed)
     while pending:
         cell = pending.pop()
-        for side, other in enumerate(tables.geometry.beside[cell]):
-            if other in choices:
-                fitting = reduce(or_, (tables.fitting(side ^ 2, tile) for tile in tiles_in(choices[cell])))
+        for side, edge in enumerate(tables.geometry.across[cell]):
+            if edge and (other := edge.cell) in choices and other != cell:
+                showing = tables.showing[edge.side]
+                fitting = reduce(or_, (showing[tables.want(tile, side)] for tile in tiles_in(choices[cell])))
                 if not choices[other] & fitting:
                     return None
                 if choices[other] & ~fitting:

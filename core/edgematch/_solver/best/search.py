@@ -3,15 +3,14 @@
 from dataclasses import replace
 from time import monotonic
 
-from edgematch._model.best import EMPTY, Best, Goal
+from edgematch._model.best import Best, Goal
 from edgematch._model.board import upright
-from edgematch._model.puzzle import Puzzle, pack, turned
-from edgematch._model.result import Placement
+from edgematch._model.puzzle import Puzzle, pack
+from edgematch._model.result import placements_of
 from edgematch._solver.best import reference, refusals
 from edgematch._solver.best.reserves import reserves_of, without_reserved
 from edgematch._solver.best.standing import Standing, counted_floor
 from edgematch._solver.best.tables import tables_of
-from edgematch._solver.plan import tiles_in
 from edgematch._solver.solve import first_board
 
 try:
@@ -28,27 +27,25 @@ def search(puzzle: Puzzle, goal: Goal, deadline: float) -> Best:
     standing = start(puzzle, goal, deadline)
     if standing.floor == 0 and len(standing.board) > QUICKLY_PROVED:
         _try_to_solve(puzzle, standing)
-    improve(standing)
+    # The compiled searches take a seam to join two cells.
+    (reference.improve if standing.tables.geometry.self_seams else improve)(standing)
     return _best_of(puzzle, standing)
 
 
 def start(puzzle: Puzzle, goal: Goal, deadline: float) -> Standing:
-    """A first board in which the border and the fixed pieces hold, or `InputError` if there is none."""
+    """A first board in which the rim and the fixed pieces hold, or `InputError` if there is none."""
     tables = tables_of(puzzle, goal)
-    refusals.check_fixed_on_rim(puzzle, tables)
+    refusals.check_fixed_cells(puzzle, tables)
     reserves = reserves_of(tables)
     floor = counted_floor(tables, reserves)
     if goal == "pieces":
-        fixed = refusals.fixed_alone(puzzle, tables, lambda: monotonic() > deadline)
+        laid = refusals.fixed_alone(puzzle, tables, lambda: monotonic() > deadline)
         reserves = []  # since the rim may stay empty
     else:
-        refusals.check_rim_can_be_filled(puzzle, reserves)
-        fixed = {cell: next(tiles_in(tables.allowed[cell])) for cell in tables.fixed}
+        laid = refusals.full_rim(puzzle, tables, reserves)
         tables = replace(tables, allowed=without_reserved(tables.allowed, reserves))
         reserves = [reserve for reserve in reserves if reserve.spare]
-    board = reference.greedy(
-        tables, reserves, [fixed.get(cell, EMPTY) for cell in range(len(tables.allowed))]
-    )
+    board = reference.greedy(tables, laid)
     return Standing(tables, reserves, deadline, board, len(tables.faults(board)), floor)
 
 
@@ -65,11 +62,7 @@ def _try_to_solve(puzzle: Puzzle, standing: Standing) -> None:
 
 def _best_of(puzzle: Puzzle, standing: Standing) -> Best:
     tables, board = standing.tables, upright(pack(puzzle)[0], standing.board)
-    placements: list[Placement | None] = [None] * len(board)
-    for cell, tile in enumerate(board):
-        if tile >= 0:
-            piece = puzzle.pieces[tile // 4]
-            placements[cell] = Placement(piece.id, tile % 4, turned(piece.edges, tile % 4))
+    placements = placements_of(puzzle, board)
     closed = sum(board[seam.cell] >= 0 and board[seam.other] >= 0 for seam in tables.geometry.seams)
     return Best(
         puzzle=puzzle,

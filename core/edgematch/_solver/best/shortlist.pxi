@@ -6,12 +6,12 @@
 cdef enum:
     RANKS = 4096
     RANKS_PER_POINT = 32
-    RANK_OF_ZERO = 3072  # the best layout of the last step scores 0, and its moves mostly score less
+    RANK_OF_ZERO = 3072  # the best draft of the last step scores 0, and its moves mostly score less
 
 
 cdef struct Move:
     float score
-    int layout
+    int draft
     int16_t tile
     int16_t faults
 

@@ -38,10 +38,9 @@ class Standing:
 
 def counted_floor(tables: Tables, reserves: list[Reserve]) -> int:
     """The faults that a mere count of the labels and of the rim's pieces shows to be certain."""
-    stock = Counter(label for edges in tables.labels[::4] for label in edges)
+    stock = Counter(label for edges in tables.labels[:: tables.plan.rules.span] for label in edges)
     if tables.goal == "edges":
-        rim = Counter(tables.rim[side] for sides in tables.geometry.rim for side in sides)
-        del rim[WILD]
+        rim = Counter(tables.rim.values())
         stock -= rim + Counter({WILD: (rim - stock).total()})
     wild = stock.pop(WILD, 0)
     joinable_sides = sum(
@@ -51,5 +50,5 @@ def counted_floor(tables: Tables, reserves: list[Reserve]) -> int:
     misfits = max(0, len(tables.geometry.seams) - joinable_sides // 2 - wild)
     if tables.goal == "edges":
         return misfits
-    # An empty cell does away with four seams at most.
-    return max(ceil(misfits / 4), *(-reserve.spare for reserve in reserves), 0)
+    # An empty cell does away with a seam on each side at most.
+    return max(ceil(misfits / tables.geometry.sides), *(-reserve.spare for reserve in reserves), 0)

@@ -1,15 +1,14 @@
-"""A puzzle and a goal as the small integers that every search for a best board works on."""
+"""What the searches for a best board need beyond the plan: the goal, and labels that can be counted."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from edgematch._model.best import Goal
 from edgematch._model.board import Board
-from edgematch._model.geometry import Geometry, Move
-from edgematch._model.kinds import Kinds
-from edgematch._model.puzzle import BOTTOM, LEFT, RIGHT, TOP, Puzzle, pack
-from edgematch._model.rules import partners
-from edgematch._solver.plan import allowed_by_fixed, set_of
+from edgematch._model.geometry import Edge, Geometry
+from edgematch._model.puzzle import Puzzle, pack
+from edgematch._solver.plan import Plan, all_tiles, bare_plan, fitting_itself
 
 # Three labels that every puzzle has. As a want, WILD takes any tile. All labels that have no partner in
 # the puzzle are LONELY, and what they want is MISSING, which no tile shows.
@@ -19,31 +18,40 @@ WILD, LONELY, MISSING = range(3)
 @dataclass(frozen=True, slots=True)
 class Tables:
     goal: Goal
-    rows: int
-    cols: int
+    plan: Plan
     geometry: Geometry
-    symmetries: list[Move]
+    stride: int
     labels: list[list[int]]
     """For each tile and side."""
     partner: list[int]
     """For each label, what it wants of its neighbour."""
-    rim: list[int]
-    """For each side, what the rim wants."""
+    rim: dict[Edge, int]
+    """What the rim wants, where that is not WILD."""
     showing: list[list[int]]
     """For each side and want, the tiles that meet it."""
-    allowed: list[int]
-    """For each cell, the tiles that the border and the fixed pieces let lie there."""
+    allowed: Sequence[int]
+    """For each cell, the tiles that the rim and the fixed pieces let lie there."""
     fixed: frozenset[int]
     """The cells of the fixed pieces."""
     twin_before: list[int]
     """For each piece, the last one before it that looks the same, or -1. Twins are laid in order."""
 
-    def want(self, side: int, neighbour: int) -> int:
-        """What the tile `neighbour`, which lies on that side of a cell, wants of the cell."""
-        return self.partner[self.labels[neighbour][side ^ 2]]
+    @property
+    def every_tile(self) -> int:
+        return all_tiles(0, len(self.labels))
 
-    def fitting(self, side: int, neighbour: int) -> int:
-        return self.showing[side][self.want(side, neighbour)]
+    def want(self, neighbour: int, facing: int) -> int:
+        """What a side of the tile `neighbour` wants of the side that it touches."""
+        return self.partner[self.labels[neighbour][facing]]
+
+    def fitting(self, board: Board, cell: int, side: int) -> int:
+        """The tiles of a cell that fit what lies beyond one side, which may be the tile itself."""
+        other = self.geometry.across[cell][side]
+        if other and other.cell == cell:
+            return fitting_itself(self.plan, side, other.side)
+        if other is None or board[other.cell] < 0:
+            return -1
+        return self.showing[side][self.want(board[other.cell], other.side)]
 
     def faults(self, board: Board) -> list[tuple[int, ...]]:
         """The cells of each fault."""
@@ -51,67 +59,59 @@ class Tables:
             return [(cell,) for cell, tile in enumerate(board) if tile < 0]
         return [
             (cell, other)
-            for cell, side, other, _ in self.geometry.seams
-            if not self.fitting(side, board[other]) >> board[cell] & 1
+            for cell, side, other, facing in self.geometry.seams
+            if not self.showing[side][self.want(board[other], facing)] >> board[cell] & 1
         ]
 
 
 def tables_of(puzzle: Puzzle, goal: Goal) -> Tables:
-    rules, kinds = pack(puzzle)[0], Kinds(puzzle)
-    labels, partner, rim = _numbered_labels(puzzle)
-    showing = [_showing([edges[side] for edges in labels], len(partner)) for side in range(4)]
-    tiles = set_of(kinds.tiles())
-    allowed = [each & tiles for each in allowed_by_fixed(puzzle)]
-    for cell, sides in enumerate(rules.geometry.rim):
-        for side in sides:
-            allowed[cell] &= showing[side][rim[side]]
-    twin_before, latest = [], dict[int, int]()
-    for piece, kind in enumerate(kinds.kind):
-        twin_before.append(latest.get(kind, -1))
-        latest[kind] = piece
+    plan = bare_plan(*pack(puzzle))
+    rules, (labels, partner, rim) = plan.rules, _countable_labels(plan)
+    twin_before, latest = [], dict[frozenset[int], int]()
+    for piece, kinds in enumerate(map(frozenset, plan.kinds.of_piece)):
+        twin_before.append(latest.get(kinds, -1))
+        latest[kinds] = piece
     return Tables(
         goal=goal,
-        rows=rules.rows,
-        cols=rules.cols,
+        plan=plan,
         geometry=rules.geometry,
-        symmetries=rules.symmetries,
+        stride=rules.stride,
         labels=labels,
         partner=partner,
         rim=rim,
-        showing=showing,
-        allowed=allowed,
+        showing=[_showing(shown, len(partner)) for shown in zip(*labels, strict=True)],
+        allowed=plan.allowed if goal == "pieces" else plan.placeable,
         fixed=frozenset(map(rules.cell_of, rules.fixed)),
         twin_before=twin_before,
     )
 
 
-def _numbered_labels(puzzle: Puzzle) -> tuple[list[list[int]], list[int], list[int]]:
+def _countable_labels(plan: Plan) -> tuple[list[list[int]], list[int], dict[Edge, int]]:
     """The `labels`, `partner` and `rim` of the tables.
 
-    Where pieces do not turn, red on top can only meet red at the bottom. So each side then has labels of
-    its own, which makes every count of labels sharper.
+    Where squares in rows do not turn, red on top can only meet red at the bottom. So each side then has
+    labels of its own, which makes every count of labels sharper.
     """
-    places = (TOP,) * 4 if puzzle.rotate else (TOP, RIGHT, BOTTOM, LEFT)
-    paired = partners(puzzle.pairs)
-    pieces = [list(zip(piece.edges, places, strict=True)) for piece in puzzle.pieces]
-    counts = Counter(label for piece in pieces for label in piece if label[0] != puzzle.wild)
-    wants = {(text, side): (paired.get(text, text), places[side ^ 2]) for text, side in counts}
+    rules, span, sides = plan.rules, plan.rules.span, plan.rules.geometry.sides
+    places = range(sides) if rules.geometry.cols and not rules.rotate else [0] * sides
+    faces = [tuple(zip(face, places, strict=True)) for face in plan.edges[::span]]
+    counts = Counter(label for face in faces for label in face if label[0] != plan.wild)
+    wants = {(label, side): (plan.partner[label], places[side - 2]) for label, side in counts}
     # A label that fits itself must be there twice.
     joinable = [label for label, want in wants.items() if counts[want] > (want == label)]
-    border = [] if puzzle.border is None else [(puzzle.border, side) for side in places]
-    number = {label: at for at, label in enumerate(dict.fromkeys(joinable + border), MISSING + 1)}
+    rim = {edge: (label, places[edge.side]) for edge, label in plan.rim.items()}
+    number = {label: at for at, label in enumerate(dict.fromkeys([*joinable, *rim.values()]), MISSING + 1)}
     partner = [WILD, MISSING, MISSING] + [MISSING] * len(number)
     for label in joinable:
         partner[number[label]] = number[wants[label]]
     numbered = [
-        [WILD if label[0] == puzzle.wild else number.get(label, LONELY) for label in piece]
-        for piece in pieces
+        [WILD if label[0] == plan.wild else number.get(label, LONELY) for label in face] for face in faces
     ]
-    labels = [piece[-turns:] + piece[:-turns] for piece in numbered for turns in range(4)]
-    return labels, partner, [number[label] for label in border] or [WILD] * 4
+    labels = [face[-turns:] + face[:-turns] for face in numbered for turns in range(span)]
+    return labels, partner, {edge: number[label] for edge, label in rim.items()}
 
 
-def _showing(labels: list[int], label_count: int) -> list[int]:
+def _showing(labels: Sequence[int], label_count: int) -> list[int]:
     """For each want, the tiles that meet it, given the label of each tile on one side."""
     showing = [0] * label_count
     for tile, label in enumerate(labels):

@@ -8,11 +8,11 @@
 
 enum { BATCH = 512, GROUP = 8 };
 
-/* A *candidate* is a tile, with the word of a state that holds its piece below it, and above it the shift
+/* A *candidate* is a tile, with the word of a state that holds its face below it, and above it the shift
  * that brings that bit to the top. A *link* has its parent's place in the batch instead of the shift.
  */
-static inline uint32_t candidate_of(uint32_t tile) {
-    return (31 - tile / 4 % 32) << 16 | tile << 3 | tile / 128;
+static inline uint32_t candidate_of(uint32_t tile, uint32_t face) {
+    return (31 - face % 32) << 16 | tile << 3 | face / 32;
 }
 static inline uint32_t tile_of(uint32_t link) { return (link & 0xFFFF) >> 3; }
 static inline uint32_t parent_of(uint32_t link) { return link >> 16; }
@@ -24,29 +24,40 @@ static inline int32_t list_at(uint32_t start, uint32_t count) { return (count - 
 /* How the nodes of one level are made, and how their children are found. */
 typedef struct {
     Lanes keep;           /* clears the seams that this cell closes */
-    Lanes permitted;      /* the pieces that the next cell may take */
-    Lanes *changes;       /* by tile: flips the pieces that leave and enter, and sets the seams that open */
+    Lanes permitted;      /* the faces that the next cell may take */
+    Lanes *changes;       /* by tile: flips the faces that leave and enter, and sets the seams that open */
     Lanes *tally_changes; /* by tile; NULL without tallies */
     int limits[2];
-    int key_lanes[4];     /* the seams of the next cell */
-    int key_weights[4];   /* 0 for each that it lacks */
-    int32_t *lists;       /* by key; list 0 is empty */
-    uint32_t *groups;     /* each list is filled out to whole groups with a piece that is never unused */
+    int seams;            /* between the next cell and filled ones */
+    int seam_lanes[6];
+    int32_t root;         /* the first row of the trie */
+    int32_t *trie;        /* by row + label: the row for the next seam, or after the last seam a list */
+    uint32_t *groups;     /* each list is filled out to whole groups with a face that is never unused */
 } Expansion;
 
 /* With tallies, a state is followed by its counters, so `stride` is 2. `lists` then comes in with 0 for each
  * hopeless node and -1 for the others.
  */
-static inline void find_lists(Expansion how, const Lanes *states, size_t count, size_t stride, int seams,
-                              int32_t *lists) {
+static inline void descend_trie(Expansion how, const Lanes *states, size_t count, size_t stride, int seams,
+                                int32_t *lists) {
     for (size_t at = 0; at < count; at++) {
-        size_t key = 0;
+        size_t entry = how.root;
         for (int seam = 0; seam < seams; seam++)
-            key += (size_t)(uint8_t)states[stride * at].at[how.key_lanes[seam]] * how.key_weights[seam];
-        lists[at] = how.lists[key] & (stride == 2 ? lists[at] : -1);
+            entry = (uint32_t)how.trie[entry + (uint8_t)states[stride * at].at[how.seam_lanes[seam]]];
+        lists[at] = (int32_t)entry & (stride == 2 ? lists[at] : -1);
 #ifdef __GNUC__
         __asm__(""); /* GCC would turn this loop into vector code, which is three times slower. */
 #endif
+    }
+}
+
+/* With a constant for the seams, the compiler unrolls the inner loop. */
+static inline void find_lists(Expansion how, const Lanes *states, size_t count, size_t stride, int32_t *lists) {
+    switch (how.seams) {
+    case 1: descend_trie(how, states, count, stride, 1, lists); break;
+    case 2: descend_trie(how, states, count, stride, 2, lists); break;
+    case 3: descend_trie(how, states, count, stride, 3, lists); break;
+    default: descend_trie(how, states, count, stride, how.seams, lists);
     }
 }
 
@@ -66,7 +77,7 @@ static int expand_portably(Expansion how, const Lanes *parents, Lanes *states, c
             lists[at] = is_hopeless(state + 1, how.limits) - 1;
         }
     }
-    find_lists(how, states, count, stride, 4, lists);
+    find_lists(how, states, count, stride, lists);
     uint32_t *child = children;
     for (size_t at = 0; at < count; at++) {
         const Lanes *state = states + stride * at;
@@ -75,9 +86,9 @@ static int expand_portably(Expansion how, const Lanes *parents, Lanes *states, c
         /* Most lists are short, so half a group is enough. */
         do {
             for (int each = 0; each < GROUP / 2; each++, candidate++) {
-                const uint32_t piece = tile_of(*candidate) / 4;
+                const uint32_t face = *candidate % 8 * 32 + 31 - (*candidate >> 16);
                 *child = (uint32_t)at << 16 | (*candidate & 0xFFFF);
-                child += (state->at[piece / 8] & how.permitted.at[piece / 8]) >> piece % 8 & 1;
+                child += (state->at[face / 8] & how.permitted.at[face / 8]) >> face % 8 & 1;
             }
         } while (candidate < end && *candidate != filler);
     }
@@ -102,10 +113,10 @@ static int prepare_vectors(void) {
 AVX2 static inline __m256i load(const void *from) { return _mm256_loadu_si256((const __m256i *)from); }
 AVX2 static inline void store(void *to, __m256i lanes) { _mm256_storeu_si256((__m256i *)to, lanes); }
 
-/* As `expand_portably`, a group at a time. `seams` and `stride` are constants wherever this is inlined. */
+/* As `expand_portably`, a group at a time. `stride` is a constant wherever this is inlined. */
 AVX2 static inline __attribute__((always_inline)) int
 expand_groups(Expansion how, const Lanes *parents, Lanes *states, const uint32_t *links, size_t count,
-              uint32_t *children, const int seams, const size_t stride) {
+              uint32_t *children, const size_t stride) {
     const __m256i keep = load(&how.keep), permitted = load(&how.permitted), zero = _mm256_setzero_si256();
     const __m256i limits = _mm256_setr_epi64x(how.limits[0], how.limits[0], how.limits[1], how.limits[1]);
     int32_t lists[BATCH];
@@ -122,7 +133,7 @@ expand_groups(Expansion how, const Lanes *parents, Lanes *states, const uint32_t
             lists[at] = -(_mm256_movemask_epi8(_mm256_cmpgt_epi64(sums, limits)) == 0);
         }
     }
-    find_lists(how, states, count, stride, seams, lists);
+    find_lists(how, states, count, stride, lists);
     uint32_t *child = children;
     __m256i place = zero;
     for (size_t at = 0; at < count; at++, place = _mm256_add_epi32(place, _mm256_set1_epi32(1 << 16))) {
@@ -144,11 +155,8 @@ expand_groups(Expansion how, const Lanes *parents, Lanes *states, const uint32_t
 
 AVX2 static int expand_with_vectors(Expansion how, const Lanes *parents, Lanes *states, const uint32_t *links,
                                     size_t count, uint32_t *children) {
-    if (how.key_weights[2])
-        return how.tally_changes ? expand_groups(how, parents, states, links, count, children, 4, 2)
-                                 : expand_groups(how, parents, states, links, count, children, 4, 1);
-    return how.tally_changes ? expand_groups(how, parents, states, links, count, children, 2, 2)
-                             : expand_groups(how, parents, states, links, count, children, 2, 1);
+    return how.tally_changes ? expand_groups(how, parents, states, links, count, children, 2)
+                             : expand_groups(how, parents, states, links, count, children, 1);
 }
 #else
 static int prepare_vectors(void) { return 0; }

@@ -7,27 +7,33 @@ cdef enum:
     TILE_BITS = 6
     FLOOD_PIECES = 64 // TILE_BITS
     FLOOD_WIDTH = 512
-    # To find one board, it floods from a few first pieces at a time, and is spared those after a success.
-    PIECES_FOR_A_FIRST_BOARD = 2
+    # To find one board, it floods from a few first faces at a time, and is spared those after a success.
+    FEW_FACES = 2
 
 cdef struct Drop:
     uint64_t path, unused, candidates
 
 
-cdef bint flood(Search* s) noexcept nogil:
-    """Records boards in the order of a walk until it has enough. False if the tree is too large for this."""
+cdef bint flood(Search* s, int faces) noexcept nogil:
+    """Records boards in the order of a walk, from so many first faces at a time, until it has enough.
+
+    False if the board or its tree is too large for this.
+    """
     cdef Node root
     cdef uint64_t roots
-    cdef int shift = 0, step = 4 * PIECES_FOR_A_FIRST_BOARD if s.wanted == 1 else 4 * FLOOD_PIECES
-    if s.size > FLOOD_PIECES:
+    cdef int depth, first = 0
+    if s.size > FLOOD_PIECES or s.width > 1:
         return False
+    for depth in range(1, s.size):
+        if not 1 <= s.steps[depth].neighbour_count <= 2:
+            return False
     make_root(s, &root)
     s.rest.length = 0
-    while shift < 4 * s.size and s.found_count < s.wanted:
-        roots = root.candidates[0] & ((<uint64_t> 1 << step) - 1) << shift
+    while first < s.tiles and s.found_count < s.wanted:
+        roots = root.candidates[0] & bits_below(first + (faces << s.shift)) & ~bits_below(first)
         if roots and not flood_from(s, Drop(0, root.unused[0], roots)):
             return False
-        shift += step
+        first += faces << s.shift
     return True
 
 
@@ -56,9 +62,9 @@ cdef inline bint flood_from(Search* s, Drop root) noexcept nogil:
 cdef inline int flood_level(Search* s, int depth, Drop* parent, int count, Drop* children) noexcept nogil:
     """Returns how many children have candidates, or `FLOOD_WIDTH` if there is no room for them all."""
     cdef Step* after = &s.steps[depth + 1]
-    # On the usual route a cell has one filled neighbour or two, so the first may stand in for the second.
-    cdef int other = after.neighbour_count - 1
-    cdef Set first = s.beside + after.sides[0], second = s.beside + after.sides[other]
+    # Where a cell has one filled neighbour, that stands in for the second.
+    cdef int other = after.neighbour_count - 1, shift = s.shift
+    cdef Set first = after.beside[0], second = after.beside[other]
     cdef Set taking = s.taking, later = s.later
     cdef int first_shift = TILE_BITS * s.depth_of[after.neighbours[0]]
     cdef int second_shift = TILE_BITS * s.depth_of[after.neighbours[other]]
@@ -69,9 +75,9 @@ cdef inline int flood_level(Search* s, int depth, Drop* parent, int count, Drop*
     cdef int64_t nodes = 0
     while parent < end and child < children + FLOOD_WIDTH:
         tile = lowest_bit(todo)
-        path, unused = parent.path | tile << TILE_BITS * depth, parent.unused ^ taking[tile >> 2]
-        candidates = unused & allowed & later[(path & kind_bits) >> 2]
-        candidates &= first[4 * (path >> first_shift & 63)] & second[4 * (path >> second_shift & 63)]
+        path, unused = parent.path | tile << TILE_BITS * depth, parent.unused ^ taking[tile >> shift]
+        candidates = unused & allowed & later[(path & kind_bits) >> shift]
+        candidates &= first[path >> first_shift & 63] & second[path >> second_shift & 63]
         child.path, child.unused, child.candidates = path, unused, candidates
         child += candidates != 0
         nodes += 1

@@ -10,19 +10,20 @@ cdef struct Node:
 
 cdef void make_root(Search* s, Node* root) noexcept nogil:
     cdef Set allowed = s.allowed + s.steps[0].cell * s.width
-    cdef int tile, piece, pieces = 0
-    cdef int of_kind[MAX_PIECES]
+    cdef int tile, face
+    cdef int from_kind[MAX_PIECES + 1]
     copy_set(s, root.unused, s.unused)
     root.on_start, root.on_stop, root.counters = s.start.length > 0, True, s.counters
-    memset(of_kind, 0, s.size * sizeof(int))
-    for piece in range(s.size):
-        of_kind[s.look[4 * piece] // 4] += has_piece(allowed, piece)
+    memset(from_kind, 0, (s.faces + 1) * sizeof(int))
+    for face in range(s.faces):
+        from_kind[kind_of(s, face)] += has_face(s, allowed, face)
+    for face in range(s.faces - 1, -1, -1):
+        from_kind[face] += from_kind[face + 1]
     memset(root.candidates, 0, sizeof(root.candidates))
-    # The first cell and its images take a piece each, of the first one's kind or a later one.
-    for piece in range(s.size - 1, -1, -1):
-        pieces += of_kind[piece]
-        if pieces > s.image_count:
-            for tile in range(4 * piece, 4 * piece + (s.board_turn if s.starts_at_centre else 4)):
+    # The first cell and its images take a face each, of the first one's kind or a later one.
+    for face in range(s.faces):
+        if from_kind[kind_of(s, face)] > s.image_count:
+            for tile in range(face << s.shift, (face << s.shift) + s.sides // s.staying):
                 if has(s.unused, tile) and has(allowed, tile):
                     add(root.candidates, tile)
     keep_in_bounds(s, 0, root)
@@ -37,13 +38,13 @@ cdef bint make_child(Search* s, int depth, Node* parent, uint32_t* board, Node* 
     if depth + 1 == s.size:
         return False
     for word in range(s.width):
-        child.unused[word] = parent.unused[word] ^ s.taking[(tile >> 2) * s.width + word]
+        child.unused[word] = parent.unused[word] ^ s.taking[(tile >> s.shift) * s.width + word]
     cdef bint fits = intersect(s, child.candidates, child.unused, s.allowed + step.cell * s.width)
     for at in range(step.neighbour_count):
-        word = (4 * board[step.neighbours[at]] + step.sides[at]) * s.width
-        fits = intersect(s, child.candidates, child.candidates, s.beside + word)
+        word = board[step.neighbours[at]] * s.width
+        fits = intersect(s, child.candidates, child.candidates, step.beside[at] + word)
     if step.is_image:
-        word = board[s.steps[0].cell] // 4 * s.width
+        word = (board[s.steps[0].cell] >> s.shift) * s.width
         fits = intersect(s, child.candidates, child.candidates, s.later + word)
     if not fits or s.tallied and not tally(s, step - 1, tile, &parent.counters, &child.counters):
         return False
@@ -70,8 +71,8 @@ cdef inline bint tally(Search* s, Step* step, int tile, Lanes* before, Lanes* co
     """Counts a tile in, and returns whether the board has any hope left."""
     cdef int side
     counters[0] = before[0]
-    for side in range(4):
-        add_lanes(counters, counters, &s.changes[3 * (4 * tile + side) + step.beyond[side]])
+    for side in range(s.sides):
+        add_lanes(counters, counters, &s.changes[3 * (s.sides * tile + side) + step.beyond[side]])
     return not is_hopeless(counters, step.limits)
 
 
@@ -110,7 +111,7 @@ cdef bint descend(Search* s, int depth, Node* node) noexcept nogil:
 
 
 cdef void limit_images(Search* s, int first_tile) noexcept nogil:
-    """A board is the least of its turns only if no turn brings an earlier kind to the first cell."""
+    """A board is the least of its moves only if none brings an earlier kind to the first cell."""
     cdef int depth
     if s.image_count:
         for depth in range(1, s.size):
@@ -119,7 +120,7 @@ cdef void limit_images(Search* s, int first_tile) noexcept nogil:
                     s,
                     s.permitted + depth * s.width,
                     s.allowed + s.steps[depth].cell * s.width,
-                    s.later + first_tile // 4 * s.width,
+                    s.later + (first_tile >> s.shift) * s.width,
                 )
 
 
@@ -133,17 +134,18 @@ cdef bint pause(Search* s, int depth, int tile) noexcept nogil:
 
 
 cdef bint record(Search* s) noexcept nogil:
-    """Keeps the full board, unless one of its turns is less."""
-    cdef int turns, depth, tile, order, cell, symmetry = 1
+    """Keeps the full board, unless a symmetry makes a lesser one of it."""
+    cdef int move, depth, tile, turns, order, cell, symmetry = 1
+    cdef const uint8_t* source
     cdef uint16_t* grown
 
-    for turns in range(1, 4):
-        if turns & (s.board_turn - 1):
-            continue
-        order = 0
+    for move in range(1, s.move_count):
+        source, order = s.moves + 2 * s.size * move, 0
         for depth in range(s.size):
-            tile = s.board[s.steps[depth].before_turn[turns]]
-            order = s.look[(tile & ~3) + ((tile + turns) & 3)] - s.look[s.board[s.steps[depth].cell]]
+            cell = s.steps[depth].cell
+            tile, turns = s.board[source[cell]], source[s.size + cell]
+            tile += turns - (s.sides if (tile & (1 << s.shift) - 1) + turns >= s.sides else 0)
+            order = s.look[tile] - s.look[s.board[cell]]
             if order:
                 break
         if order < 0:
@@ -159,5 +161,5 @@ cdef bint record(Search* s) noexcept nogil:
     for cell in range(s.size):
         s.found[s.found_count * s.size + cell] = s.board[cell]
     s.found_count += 1
-    s.quarters += 4 // symmetry
+    s.shares += s.move_count // symmetry
     return s.found_count == s.wanted and pause(s, s.size - 1, s.board[s.steps[s.size - 1].cell] + 1)

@@ -2,7 +2,8 @@
 
 cdef enum:
     MAX_PIECES = 256
-    MAX_TILES = 4 * MAX_PIECES
+    MAX_TILES = 1024
+    MAX_SIDES = 6
     MAX_WIDTH = MAX_TILES // 64
     ROW = 16  # of counters; see tallies.py
 
@@ -22,15 +23,16 @@ cdef extern from "kernel_parts/expand.h" nogil:
         Lanes* changes
         Lanes* tally_changes
         int limits[2]
-        int key_lanes[4]
-        int key_weights[4]
-        int32_t* lists
+        int seams
+        int seam_lanes[MAX_SIDES]
+        int32_t root
+        int32_t* trie
         uint32_t* groups
 
     int lowest_bit(uint64_t word)
     int bit_count(uint64_t word)
     bint prepare_vectors()
-    uint32_t candidate_of(uint32_t tile)
+    uint32_t candidate_of(uint32_t tile, uint32_t face)
     uint32_t tile_of(uint32_t link)
     uint32_t parent_of(uint32_t link)
     int32_t list_at(uint32_t start, uint32_t count)
@@ -48,12 +50,15 @@ ctypedef uint64_t* Set
 # One cell, as a search finds it on arriving.
 cdef struct Step:
     int cell
-    int beyond[4]  # by side
+    int beyond[MAX_SIDES]  # by side
+    # For each seam with a filled cell: that cell, its side, this cell's side, and by the tile over there the
+    # tiles that fit here. Where there are fewer than two, a cell past the board's end stands in.
     int neighbour_count
-    int neighbours[4]  # filled cells; the cell past the board's end stands in for the missing ones
-    int sides[4]  # the side of each that faces this cell
-    int before_turn[4]  # where this cell's piece lay before each turn of the board
-    bint is_image  # of the first cell, under a turn of the board
+    int neighbours[MAX_SIDES]
+    int facing[MAX_SIDES]
+    int sides[MAX_SIDES]
+    Set beside[MAX_SIDES]
+    bint is_image  # whether a symmetry brings its piece to the first cell
     int limits[2]  # of the tallies, once this cell is filled
 
 cdef struct Path:
@@ -68,16 +73,24 @@ cdef struct Level:
     Lanes* parents  # the states of the batch above, each followed by its counters if there are tallies
 
 cdef struct Search:
+    # The chart, whose owner keeps it alive.
+    int size, sides, move_count
+    int shift  # from a tile to its face
+    const int16_t* across
+    const uint8_t* moves
+
     # The plan.
-    int rows, cols, size, width, label_count
-    int board_turn  # the least turn of the whole board that gives the same solution; 4 if none does
-    uint16_t edges[MAX_TILES][4]
+    int faces, tiles, width, label_count
+    uint16_t edges[MAX_TILES][MAX_SIDES]
     uint16_t look[MAX_TILES]
-    Set unused, taking, fitting, allowed
-    Set beside  # by 4 * tile + side: `fitting`, without the step through the label
+    uint16_t choices[MAX_PIECES]
+    Set unused, taking, allowed, everything
+    Set fitting  # by sides * label + side
     Set later  # by kind: the tiles of this kind and of later ones
+    Set beside  # by two sides that meet and the tile on the first: `fitting`, without the step through the label
+    uint64_t known_joints  # a bit for each two sides whose part of `beside` is filled in
     Lanes counters
-    Lanes* changes  # by 3 * (4 * tile + side) + beyond; NULL without tallies
+    Lanes* changes  # by 3 * (sides * tile + side) + beyond; NULL without tallies
     int limits[2]
     int gains[MAX_PIECES][2]
 
@@ -85,7 +98,8 @@ cdef struct Search:
     Step steps[MAX_PIECES]
     uint8_t depth_of[MAX_PIECES]  # by cell
     int image_count
-    bint starts_at_centre, tallied
+    int staying  # the symmetries that leave the first cell in its place
+    bint tallied
     Path start, stop
     Set permitted  # by depth: `allowed`, less what the first tile rules out
 
@@ -98,7 +112,7 @@ cdef struct Search:
     Path rest  # empty if the part is done
     uint16_t* found
     size_t found_count, found_capacity, wanted
-    size_t quarters  # 4 for each board found, or less for one that looks the same after a turn
+    size_t shares  # see `pruning.solutions_among`
     bint out_of_memory
 
 
@@ -110,8 +124,17 @@ cdef inline bint has(Set tiles, unsigned int tile) noexcept nogil:
     return tiles[tile // 64] >> tile % 64 & 1
 
 
-cdef inline bint has_piece(Set tiles, unsigned int piece) noexcept nogil:
-    return (tiles[piece // 16] >> 4 * (piece % 16) & 15) != 0
+cdef inline uint64_t face_bits(Search* s, unsigned int face) noexcept nogil:
+    """The tiles of a face, within their word."""
+    return ((<uint64_t> 1 << (1 << s.shift)) - 1) << (face << s.shift) % 64
+
+
+cdef inline bint has_face(Search* s, Set tiles, unsigned int face) noexcept nogil:
+    return (tiles[(face << s.shift) // 64] & face_bits(s, face)) != 0
+
+
+cdef inline int kind_of(Search* s, int face) noexcept nogil:
+    return s.look[face << s.shift] >> s.shift
 
 
 cdef inline void copy_set(Search* s, Set target, Set source) noexcept nogil:
@@ -144,6 +167,14 @@ cdef inline int next_tile(Search* s, Set tiles, int tile) noexcept nogil:
 
 cdef void* allocated(size_t count, size_t size) except NULL:
     cdef void* memory = calloc(count, size)
+    if memory == NULL:
+        raise MemoryError()
+    return memory
+
+
+cdef void* reserved(size_t size, void* smaller=NULL) except NULL:
+    """Memory that is not cleared, so that pages which a search never reaches cost nothing."""
+    cdef void* memory = realloc(smaller, size)
     if memory == NULL:
         raise MemoryError()
     return memory

@@ -1,20 +1,24 @@
 # From a plan and a part to the kernel's tables.
 
-cdef int allocate_tables(Search* s, int rows, int cols, bint turning) except -1:
-    if not (0 < rows <= MAX_PIECES and 0 < cols <= MAX_PIECES // rows):
-        raise ValueError("the board is too large")
-    s.rows, s.cols, s.size = rows, cols, rows * cols
-    s.board_turn = 4 if not turning else 1 if rows == cols else 2
-    s.width = (s.size + 15) // 16 if s.size <= 64 else 8 if s.size <= 128 else 16
-    s.changes, s.levels, s.sweeping, s.found, s.found_capacity = NULL, NULL, False, NULL, 0
-    # A label that no piece shows may be the partner of one that a piece does, so there are 8 for a piece.
-    s.unused = <Set> allocated((1 + (4 + 16 + 32) * s.size + 1) * s.width, sizeof(uint64_t))
-    s.taking = s.unused + s.width
-    s.allowed = s.taking + s.size * s.width
+cdef int allocate_tables(Search* s, chart, int faces, int most_labels) except -1:
+    sides, span, route, across, moves = <tuple> chart
+    s.size, s.sides, s.shift, s.faces = len(<bytes> route), sides, lowest_bit(span), faces
+    s.tiles, s.move_count = faces << s.shift, len(<bytes> moves) // (2 * s.size)
+    if not s.size <= faces <= s.tiles <= MAX_TILES:
+        raise ValueError("the pieces are too few or too many")
+    s.across, s.moves = <const int16_t*> <const char*> <bytes> across, <bytes> moves
+    s.width = (s.tiles + 63) // 64 if s.tiles <= 256 else 8 if s.tiles <= 512 else 16
+    s.changes, s.levels, s.sweeping, s.found, s.found_capacity, s.known_joints = NULL, NULL, False, NULL, 0, 0
+    cdef size_t cleared = (2 + 2 * faces + 2 * s.size + s.sides * most_labels) * s.width
+    s.unused = <Set> reserved((cleared + s.sides * s.sides * s.tiles * s.width) * sizeof(uint64_t))
+    memset(s.unused, 0, cleared * sizeof(uint64_t))
+    s.everything = s.unused + s.width
+    s.taking = s.everything + s.width
+    s.later = s.taking + faces * s.width
+    s.allowed = s.later + faces * s.width
     s.permitted = s.allowed + s.size * s.width
-    s.later = s.permitted + s.size * s.width
-    s.beside = s.later + s.size * s.width
-    s.fitting = s.beside + (16 * s.size + 1) * s.width
+    s.fitting = s.permitted + s.size * s.width
+    s.beside = s.unused + cleared
     return 0
 
 
@@ -25,26 +29,28 @@ cdef void free_tables(Search* s) noexcept:
     free(s.found)
 
 
-cdef int read_plan(Search* s, plan) except -1:
+cdef int read_plan(Search* s, plan, chart) except -1:
     cdef int tile, side, cell, beyond, counter
-    rules = plan.rules
-    allocate_tables(s, rules.rows, rules.cols, rules.rotate and not rules.fixed)
-    s.label_count = len(plan.fitting) // 4
-    for tile in range(4 * s.size):
-        s.edges[tile], s.look[tile] = plan.edges[tile], plan.look[tile]
+    allocate_tables(s, chart, len(plan.taking), len(plan.partner))
+    s.label_count, s.stop.length, s.stop.tiles[0] = len(plan.partner), 1, MAX_TILES
+    look = plan.kinds.look
+    for tile, shown in enumerate(plan.edges):
+        s.look[tile] = look.get(tile, tile)
+        for side in range(s.sides):
+            s.edges[tile][side] = shown[side]
     read_sets(s, s.unused, [plan.unused])
     read_sets(s, s.taking, plan.taking)
     read_sets(s, s.allowed, plan.allowed)
-    read_sets(s, s.fitting, plan.fitting)
+    read_sets(s, s.fitting, chain.from_iterable(zip(*plan.fitting)))
     derive_tables(s)
     if plan.tallies is not None:
         s.counters.at, s.limits = plan.tallies.counters, plan.tallies.limits
         for cell in range(s.size):
             s.gains[cell] = plan.tallies.gains[cell]
-        s.changes = <Lanes*> allocated(3 * 16 * s.size, sizeof(Lanes))
+        s.changes = <Lanes*> allocated(3 * s.sides * s.tiles, sizeof(Lanes))
         for (tile, side, beyond), changes in plan.tallies.changes.items():
             for counter, amount in changes:
-                s.changes[3 * (4 * tile + side) + beyond].at[counter] += <int8_t> amount
+                s.changes[3 * (s.sides * tile + side) + beyond].at[counter] += <int8_t> amount
     return 0
 
 
@@ -59,64 +65,63 @@ cdef int read_sets(Search* s, Set target, sets) except -1:
 
 
 cdef void derive_tables(Search* s) noexcept:
-    cdef int tile, side, facing, piece, word, width = s.width
-    for tile in range(4 * s.size):
-        for side in range(4):
-            facing = 4 * s.edges[tile][side] + side
-            copy_set(s, s.beside + (4 * tile + side) * width, s.fitting + facing * width)
-    # The cell past the board's end holds a tile past the last, beside which everything fits.
-    s.board[s.size] = 4 * s.size
-    memset(s.beside + 16 * s.size * width, 255, width * sizeof(uint64_t))
-    for piece in range(s.size):
-        s.later[s.look[4 * piece] // 4 * width + piece // 16] |= <uint64_t> 15 << 4 * (piece % 16)
-    for word in range((s.size - 1) * width - 1, -1, -1):
-        s.later[word] |= s.later[word + width]
+    cdef int face, word
+    # The cell past the board's end holds a tile beside which everything fits.
+    s.board[s.size] = 0
+    memset(s.everything, 255, s.width * sizeof(uint64_t))
+    for face in range(s.faces):
+        s.later[kind_of(s, face) * s.width + (face << s.shift) // 64] |= face_bits(s, face)
+    for word in range((s.faces - 1) * s.width - 1, -1, -1):
+        s.later[word] |= s.later[word + s.width]
 
 
-cdef inline int cell_beside(Search* s, int row, int col, int side) noexcept nogil:
-    """-1 at the rim."""
-    row += (side == 2) - (side == 0)
-    col += (side == 1) - (side == 3)
-    return row * s.cols + col if 0 <= row < s.rows and 0 <= col < s.cols else -1
+cdef inline Set joint(Search* s, int facing, int side) noexcept:
+    """By tile: the tiles whose `side` fits its side `facing`."""
+    cdef int number = s.sides * facing + side, tile
+    cdef Set beside = s.beside + number * s.tiles * s.width
+    if not s.known_joints >> number & 1:
+        s.known_joints |= <uint64_t> 1 << number
+        for tile in range(s.tiles):
+            copy_set(s, beside + tile * s.width, s.fitting + (s.sides * s.edges[tile][facing] + side) * s.width)
+    return beside
 
 
 cdef int follow(Search* s, bytes route, bint tallied) except -1:
     """Works out the steps of a route."""
     cdef uint8_t filled[MAX_PIECES]
     cdef const uint8_t* cells = route
-    cdef int depth, cell, row, col, side, other, at
+    cdef int depth, cell, side, edge, other, at
     cdef Step* step
     if len(route) != s.size:
         raise ValueError("the route is for another board")
     memset(filled, 0, s.size)
-    s.tallied, s.image_count = tallied, 0
     for depth in range(s.size):
         step, cell = &s.steps[depth], cells[depth]
         if cell >= s.size or filled[cell]:
             raise ValueError("the route is for another board")
-        row, col = cell // s.cols, cell % s.cols
-        step.cell, step.neighbour_count, filled[cell], s.depth_of[cell] = cell, 0, True, depth
-        for side in range(4):
-            step.neighbours[side], step.sides[side] = s.size, 0
-        for side in range(4):
-            other = cell_beside(s, row, col, side)
-            step.beyond[side] = RIM if other < 0 else FILLED if filled[other] else EMPTY
+        step.cell, step.neighbour_count, step.is_image, s.depth_of[cell] = cell, 0, False, depth
+        for at in range(2):
+            step.neighbours[at], step.beside[at] = s.size, s.everything
+        for side in range(s.sides):
+            edge = s.across[s.sides * cell + side]
+            other = cell if edge < 0 else edge // s.sides
+            step.beyond[side] = RIM if other == cell else FILLED if filled[other] else EMPTY
             if step.beyond[side] == FILLED:
-                step.neighbours[step.neighbour_count], step.sides[step.neighbour_count] = other, side ^ 2
+                at = step.neighbour_count
+                step.neighbours[at], step.facing[at], step.sides[at] = other, edge % s.sides, side
+                step.beside[at] = joint(s, step.facing[at], side)
                 step.neighbour_count += 1
-        # Only a square board makes quarter turns, so these need be right only for that.
-        step.before_turn[1] = (s.cols - 1 - col) * s.cols + row
-        step.before_turn[2] = s.size - 1 - cell
-        step.before_turn[3] = s.size - 1 - step.before_turn[1]
-        step.is_image = False
-        for at in range(1, 4):
-            step.is_image |= depth > 0 and at % s.board_turn == 0 and cell == s.steps[0].before_turn[at]
-        s.image_count += step.is_image
+        filled[cell] = True
         copy_set(s, s.permitted + depth * s.width, s.allowed + cell * s.width)
         if tallied:
             for at in range(2):
                 step.limits[at] = s.gains[cell][at] + (step[-1].limits[at] if depth else s.limits[at])
-    s.starts_at_centre = s.steps[0].before_turn[2] == s.steps[0].cell
+    s.tallied, s.image_count, s.staying = tallied, 0, 0
+    for at in range(s.move_count):
+        depth = s.depth_of[s.moves[2 * s.size * at + cells[0]]]
+        s.staying += depth == 0
+        s.image_count += depth > 0 and not s.steps[depth].is_image
+        s.steps[depth].is_image = depth > 0
     return 0
 
 

@@ -68,9 +68,9 @@ cdef bint fill(Search* s, int depth, Tiles candidates, Tiles unused) noexcept no
                 if record(s):
                     return True
                 continue
-            first = <Tiles*> s.beside + 4 * s.board[after.neighbours[0]] + after.sides[0]
-            second = <Tiles*> s.beside + 4 * s.board[after.neighbours[1]] + after.sides[1]
-            taking = <Tiles*> s.taking + (tile >> 2)
+            first = <Tiles*> after.beside[0] + s.board[after.neighbours[0]]
+            second = <Tiles*> after.beside[1] + s.board[after.neighbours[1]]
+            taking = <Tiles*> s.taking + (tile >> s.shift)
             any_fits = 0
             for at in range(width):
                 rest.words[at] = unused.words[at] ^ taking.words[at]
@@ -79,7 +79,7 @@ cdef bint fill(Search* s, int depth, Tiles candidates, Tiles unused) noexcept no
             if not any_fits:
                 continue
             for more in range(2, after.neighbour_count):
-                first = <Tiles*> s.beside + 4 * s.board[after.neighbours[more]] + after.sides[more]
+                first = <Tiles*> after.beside[more] + s.board[after.neighbours[more]]
                 any_fits = 0
                 for at in range(width):
                     fitting.words[at] &= first.words[at]

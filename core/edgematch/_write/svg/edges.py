@@ -9,7 +9,8 @@ An edge shows half a shape, which the edge that fits it completes. The second la
 import re
 from itertools import count
 
-from edgematch._model.puzzle import Puzzle
+from edgematch._model.listing import labels_of
+from edgematch._model.puzzle import Puzzle, pack
 
 INK = "#20242e"
 PAPER = "#fffdf7"
@@ -78,7 +79,7 @@ def half_shape(look: int, *, hollow: bool) -> str:
 
 
 def pictures_of(puzzle: Puzzle) -> list[tuple[str, ...]]:
-    labels = {label for piece in puzzle.pieces for label in piece.edges}
+    labels = {*labels_of(pack(puzzle)[1]), *(puzzle.frame or ())}
     pairs = [tuple(dict.fromkeys(pair)) for pair in puzzle.pairs if labels.intersection(pair)]
     return pairs + [(label,) for label in sorted(labels.difference(*pairs, [puzzle.border, puzzle.wild]))]
 

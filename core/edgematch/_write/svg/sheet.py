@@ -3,22 +3,28 @@
 Like a solution's picture, it has only presentation attributes, so it shows under a strict policy.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from html import escape
+from itertools import starmap
 from math import ceil
 from typing import NamedTuple
 
-from edgematch._model.puzzle import Puzzle
-from edgematch._write.svg.card import CARD, card_markup, picture_letters, printed_edges
+from edgematch._model.listing import labels_of
+from edgematch._model.puzzle import Puzzle, pack
+from edgematch._model.rules import Rules
+from edgematch._write.outlines import Polygon, bounds, outline_of, upright_polygon
+from edgematch._write.svg.card import card_markup, half_markup, picture_letters, printed_edges
 from edgematch._write.svg.deal import Card, deal
 from edgematch._write.svg.edges import INK, SHAPE_COUNT, pictures_of
 from edgematch._write.svg.lettering import FONTS, fitting_size, text_markup
+from edgematch._write.svg.polygons import in_cell, margin_of, number, on_side, points, surroundings
 
 # A4 is the narrower paper and Letter the shorter. This leaves half an inch all round on both.
 _WIDTH, _HEIGHT = 184, 253
 _LARGEST_CARD, _SMALLEST_TO_PLAY = 60, 25
-# From one card to the next, in cards. The gap keeps a slip of the scissors out of the neighbour.
-_PITCH = 1.025
+# Between two cards, in the units of their drawings. It keeps a slip of the scissors out of the neighbour.
+_GAP = 5
+_BOARD_HEIGHT, _FRAMED_HEIGHT = 32, 62
 _TITLE_HEIGHT, _KEY_HEIGHT, _RULE_HEIGHT = 10, 25, 4.5
 # Bold letters are wider than `lettering` guesses.
 _TITLE_WIDTH, _KEY_WIDTH = 150, 26
@@ -34,12 +40,24 @@ class Sheet(NamedTuple):
 
 def sheet_svg(name: str, puzzle: Puzzle) -> Sheet:
     """The title, the rules in words, a key to the pictures, and the cards as large as the rest allows."""
-    rules = list(_rules(puzzle))
+    rules, game = list(_rules(puzzle)), pack(puzzle)[0]
+    polygon = upright_polygon(game.geometry.sides)
+    edges = printed_edges(puzzle, polygon)
     key_top = _TITLE_HEIGHT + _RULE_HEIGHT * (len(rules) + 1)
-    top = key_top + _KEY_HEIGHT
-    size, columns = _largest_cards(len(puzzle.pieces), _HEIGHT - top - 1)
-    cards, edges = deal(puzzle, columns), printed_edges(puzzle)
-    height = ceil(top + size * _span(ceil(len(cards) / columns)) + 0.5)
+    board_height = _FRAMED_HEIGHT if game.frame else 0 if game.geometry.is_rectangle else _BOARD_HEIGHT
+    top = key_top + _KEY_HEIGHT + board_height
+    size, columns, places = _largest_cards(polygon, len(puzzle.pieces) * game.faces, _HEIGHT - top - 1)
+    cards = deal(puzzle, columns)
+    letters, (left, above, across, down) = picture_letters(puzzle, cards), bounds(places)
+    scale = size / bounds([polygon])[2]
+    height = ceil(top + scale * down + 0.5)
+    board = _board(game, edges, letters, key_top + _KEY_HEIGHT, board_height - 3) if board_height else ""
+    shift = f"translate({number(-left - across / 2)} {number(-above)})"
+    place = f"translate({_WIDTH / 2:g} {top:g}) scale({scale:g}) {shift}"
+    drawn = "".join(
+        in_cell(each, card_markup(each, card, edges, letters, _slant(game, card, each)))
+        for each, card in zip(places, cards, strict=True)
+    )
 
     title = _text(name, _WIDTH / 2, 0, _TITLE_WIDTH, _TITLE_HEIGHT - 1, 6)
     lines = [f"Cut along the dashed lines. Printed at 100%, a card is {size} mm wide.", *rules]
@@ -54,8 +72,7 @@ def sheet_svg(name: str, puzzle: Puzzle) -> Sheet:
         f'<rect width="{_WIDTH}" height="{height}" fill="#fff"/>\n'
         f'<g font-weight="700">{title}</g>\n{words}\n'
         f'<g aria-label="Key" transform="translate(0 {key_top:g})">{"".join(_key(puzzle, edges))}</g>\n'
-        f'<g aria-label="Cards" transform="translate(0 {top:g})">\n'
-        f"{''.join(_laid_out(cards, edges, picture_letters(puzzle, cards), size, columns))}</g>\n</svg>\n"
+        f'{board}<g aria-label="Cards" transform="{place}">\n{drawn}</g>\n</svg>\n'
     )
     note = f"{len(cards)} cards on one sheet are only {size} mm wide: print it enlarged to play with them"
     return Sheet(svg, note if size < _SMALLEST_TO_PLAY else None)
@@ -63,8 +80,17 @@ def sheet_svg(name: str, puzzle: Puzzle) -> Sheet:
 
 def _rules(puzzle: Puzzle) -> Iterator[str]:
     pictures = pictures_of(puzzle)
-    goal = f"Lay the cards {puzzle.cols} across and {puzzle.rows} down, so that all touching edges fit."
+    how = "as in the plan" if puzzle.board else f"{puzzle.cols} across and {puzzle.rows} down"
+    goal = f"Lay the cards {how}, so that all touching edges fit."
     yield goal + (" Cards may be turned." if puzzle.rotate else " Every arrow points up.")
+    more = {
+        "Glue the two cards of each number back to back.": puzzle.backs,
+        "Some cards are left over.": len(puzzle.pieces) > pack(puzzle)[0].size,
+        "The outer edges must fit the frame.": puzzle.frame,
+        "In the plan, edges with the same letter join.": outline_of(pack(puzzle)[0].geometry).cuts,
+    }
+    if any(more.values()):
+        yield " ".join(sentence for sentence, applies in more.items() if applies)
     ways = {2: "Eyes fit the mouth of the same shape and colour.", 1: "A shape without a face fits its like."}
     fitting = [way for halves, way in ways.items() if halves in map(len, pictures)]
     if len(pictures) > SHAPE_COUNT:
@@ -77,29 +103,52 @@ def _rules(puzzle: Puzzle) -> Iterator[str]:
         yield place + (" An arrow points up." if has_arrow else "")
 
 
-def _span(cards: int) -> float:
-    return (cards - 1) * _PITCH + 1
+def _largest_cards(polygon: Polygon, count: int, height: float) -> tuple[int, int, list[Polygon]]:
+    """The width of a card, the fewest columns that allow it, and where each card lies."""
+    _, _, wide, high = bounds([polygon])
 
-
-def _largest_cards(count: int, height: float) -> tuple[int, int]:
-    """The width of a card, and the fewest columns that allow it. They need not be the board's."""
+    def place(row: int, col: int) -> Polygon:
+        if polygon.sides != 3:
+            return polygon._replace(x=col * (wide + _GAP), y=row * (high + _GAP))
+        # Triangles point up and down by turns.
+        lift, turn = (polygon.apothem, 60) if col % 2 else (0, 0)
+        return Polygon(3, col * (wide / 2 + _GAP), row * (high + _GAP) - lift, polygon.angle + turn)
 
     def size(columns: int) -> int:
-        across, down = (_WIDTH - 0.5) / _span(columns), height / _span(ceil(count / columns))
-        return int(min(_LARGEST_CARD, across, down))
+        _, _, across, down = bounds([place(0, 0), place(ceil(count / columns) - 1, columns - 1)])
+        return int(min(_LARGEST_CARD, wide * (_WIDTH - 0.5) / across, wide * height / down))
 
     columns = max(range(1, count + 1), key=size)
-    return size(columns), columns
+    return size(columns), columns, [place(*divmod(at, columns)) for at in range(count)]
 
 
-def _laid_out(
-    cards: Sequence[Card], edges: Mapping[str, str], letters: Mapping[str, str], size: int, columns: int
-) -> Iterator[str]:
-    left = (_WIDTH - size * _span(columns)) / 2
-    for at, card in enumerate(cards):
-        y, x = (size * (_PITCH * place + 0.5) for place in divmod(at, columns))
-        place = f"translate({left + x:g} {y:g}) scale({size / CARD:g})"
-        yield f'<g transform="{place}">{card_markup(card, edges, letters)}</g>\n'
+def _slant(rules: Rules, card: Card, polygon: Polygon) -> float:
+    """How far the arrow of a fixed card is turned, so that it points up once the card lies in its cell."""
+    if not card.place or card.may_turn:
+        return 0
+    row, col = card.place
+    return polygon.angle - outline_of(rules.geometry).cells[rules.geometry.places.index((row, col))].angle
+
+
+def _board(
+    rules: Rules, edges: Mapping[str, str], letters: Mapping[str, str], top: float, height: float
+) -> str:
+    """A small plan of the empty board."""
+    outline, margin = outline_of(rules.geometry), margin_of(rules) + 40
+    scale = min(height / (outline.height + 2 * margin), _WIDTH / (outline.width + 2 * margin))
+    line = f'fill="none" stroke="#555" stroke-width="{number(0.25 / scale)}"'
+    cells = (in_cell(each, f'<polygon points="{points(each)}" {line}/>') for each in outline.cells)
+
+    def frame_side(polygon: Polygon, side: int, label: str) -> str:
+        return on_side(
+            polygon, side, f'<g transform="scale(1.4)">{half_markup(label, edges, letters)}</g>', 0
+        )
+
+    place = (
+        f"translate({_WIDTH / 2:g} {top:g}) scale({scale:g}) translate({number(-outline.width / 2)} {margin})"
+    )
+    drawing = "".join((*cells, *starmap(in_cell, surroundings(rules, frame_side, INK, min(2.6 / scale, 70)))))
+    return f'<g aria-label="Plan" transform="{place}">\n{drawing}</g>\n'
 
 
 def _key(puzzle: Puzzle, edges: Mapping[str, str]) -> Iterator[str]:
@@ -108,7 +157,7 @@ def _key(puzzle: Puzzle, edges: Mapping[str, str]) -> Iterator[str]:
         (f'<g transform="rotate(180)">{edges[picture[0]]}</g>{edges[picture[-1]]}', " + ".join(picture))
         for picture in pictures_of(puzzle)[:SHAPE_COUNT]
     ]
-    shown = {label for piece in puzzle.pieces for label in piece.edges}
+    shown = set(labels_of(pack(puzzle)[1]))
     for label, meaning in ((puzzle.border, "goes all round the outside"), (puzzle.wild, "fits any edge")):
         if label is not None and label in shown:
             entries.append((f'<g transform="scale(.7) translate(0 -12)">{edges[label]}</g>', meaning))

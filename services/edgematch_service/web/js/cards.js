@@ -1,43 +1,48 @@
 // How a stored puzzle's cards look: cut from the user's photograph if there is one, and otherwise drawn.
 
 import { h } from "./dom.js";
-import { drawPiece, edgesFor } from "./drawing.js";
-import { isLost, turned } from "./rules.js";
-import { SIDES } from "./words.js";
+import { alongSide, drawPiece, edgesFor, facing, upright } from "./drawing.js";
+import { isLost, shownBy } from "./rules.js";
+import { degrees } from "./words.js";
 
 const LONGEST_UPRIGHT_LABEL = 2;
 
 /** `own` is what `ownCards` gave for the puzzle. */
 export function cardsOf(problem, own) {
   const drawings = edgesFor(problem);
-  const pieces = new Map(problem.pieces.map((piece) => [piece.id, piece]));
+  const { sides } = problem.outline;
 
-  /** A card with these four labels. Null stands for an edge that could be anything. */
-  function imagined(labels, ...marks) {
+  /** A card with these labels. Null stands for an edge that could be anything. */
+  function imagined(labels, angle = upright(sides), ...marks) {
     const halves = labels.map((label) => own && label !== null && own.half(label));
     const drawn = labels.map((label, side) => !halves[side] && drawings.get(label ?? problem.wild));
-    const sides = labels.map((label, side) => {
-      if (halves[side]) return h(`span.own-half.${SIDES[side]}`, {}, halves[side]);
-      const text = label ?? "any";
-      return h(`span.label.${SIDES[side]}${text.length > LONGEST_UPRIGHT_LABEL ? ".long" : ""}`, {}, text);
+    const words = (text) => h(`span.label${text.length > LONGEST_UPRIGHT_LABEL ? ".long" : ""}`, {}, text);
+    const edges = labels.map((label, side) => {
+      const edge = halves[side] ? h("span.own-half", {}, halves[side]) : h("span", {}, words(label ?? "any"));
+      return alongSide(edge, sides, side, angle);
     });
-    return h("span.face", { "aria-hidden": "true" }, drawPiece(drawn), sides, marks);
+    return h("span.face", { "aria-hidden": "true" }, drawPiece(drawn, angle), edges, marks);
   }
 
-  function card(id, turns = 0) {
-    const piece = pieces.get(id);
-    const badge = h("b", {}, id);
-    if (!own || isLost(problem, piece)) return imagined(turned(piece.edges, turns), badge);
-    const photo = own.card(id);
-    photo.style.rotate = `${90 * turns}deg`;
+  /** `laid` is {piece, turns, back}, and `angle` that of its cell. */
+  function card(laid, angle = upright(sides)) {
+    const badge = h(laid.back ? "b.back" : "b", {}, laid.piece);
+    const edges = shownBy(problem, laid);
+    if (!own || isLost(problem, { edges })) return imagined(edges, angle, badge);
+    const photo = own.card(laid.piece);
+    photo.style.rotate = `${facing(sides, laid.turns ?? 0, angle) - upright(sides)}deg`;
     return h("span.face.own", { "aria-hidden": "true" }, photo, badge);
   }
 
   /** For a screen reader. A photograph's labels are made up, and would tell the user nothing. */
-  function describe(id, turns = 0) {
-    const name = `Piece ${id}${turns ? `, turned ${90 * turns}°` : ""}`;
-    if (isLost(problem, pieces.get(id))) return `${name}: lost`;
-    return own ? name : `${name}: ${turned(pieces.get(id).edges, turns).join(", ")}`;
+  function describe(laid) {
+    const turn = laid.turns ? `, turned ${degrees(sides, laid.turns)}` : "";
+    const [name, edges] = [
+      `Piece ${laid.piece}${laid.back ? ", its back" : ""}${turn}`,
+      shownBy(problem, laid),
+    ];
+    if (isLost(problem, { edges })) return `${name}: lost`;
+    return own ? name : `${name}: ${edges.join(", ")}`;
   }
 
   return { card, imagined, describe };

@@ -13,6 +13,12 @@ export function h(selector, attributes = {}, ...children) {
   return element;
 }
 
+/** Sets custom properties, which the page's policy allows where it forbids a `style` attribute. */
+export function styled(element, properties) {
+  for (const [name, value] of Object.entries(properties)) element.style.setProperty(`--${name}`, value);
+  return element;
+}
+
 /** Replaces the children, without losing the keyboard's place among them. */
 export function fill(container, ...children) {
   const focused = container.contains(document.activeElement) && document.activeElement.id;

@@ -1,50 +1,62 @@
 // The puzzle that is being clicked in. `edges` has a [picture, half] or null for each side of each piece,
-// piece after piece, and `at` is the place in it that the next choice fills, unless the draft is `full`.
-// `lost` lists the pieces, counted from 0, that the user does not have.
+// piece after piece, and `frame` the same for each side of the frame. `at` counts through both: it is the place
+// that the next choice fills, unless the draft is `full`. `lost` lists the pieces, from 0, that the user lacks.
+// Squares lie in `rows` and `cols`, and other pieces on a `board`, of which `count` and `rim` say the size.
 
 import { WILD } from "./rules.js";
 import { forDevice } from "./storage.js";
 import { counted } from "./words.js";
 
 export function loadDraft() {
-  const blank = { rows: 3, cols: 3, pictures: ["", "", "", ""], halves: ["", ""], ...noPieces() };
+  const board = { sides: 4, rows: 3, cols: 3, board: null, count: 9, rim: 0 };
+  const blank = { ...board, pictures: ["", "", "", ""], halves: ["", ""], equal: false, ...noPieces() };
   return { ...blank, ...forDevice.get("pieces") };
 }
 
-export const noPieces = () => ({ edges: [], lost: [], at: 0, full: false });
+export const noPieces = () => ({ edges: [], frame: [], lost: [], at: 0, full: false });
 export const saveDraft = (draft) => forDevice.set("pieces", draft);
 
 export const defaultName = (picture) => String.fromCharCode(65 + picture);
 const pictureName = (draft, picture) => draft.pictures[picture].trim() || defaultName(picture);
 const halfName = (draft, half) => draft.halves[half].trim() || ["head", "tail"][half];
-export const label = (draft, [picture, half]) => `${pictureName(draft, picture)}/${halfName(draft, half)}`;
+export const halvesOf = (draft) => (draft.equal ? [0] : [0, 1]);
+export const label = (draft, [picture, half]) =>
+  pictureName(draft, picture) + (draft.equal ? "" : `/${halfName(draft, half)}`);
+
+const countOf = ({ board, count, rows, cols }) => (board ? count : rows * cols);
+export const frameStart = (draft) => draft.sides * countOf(draft);
+/** Past the last piece for a place on the frame. */
+export const pieceAt = (draft, at = draft.at) => Math.min(Math.floor(at / draft.sides), countOf(draft));
+export const isLost = (draft, number) => number < countOf(draft) && draft.lost.includes(number);
+
+const shown = (draft, edge) => (edge ? [edge[0], draft.equal ? 0 : edge[1]] : null);
+const take = (draft, edges, start, length) =>
+  Array.from({ length }, (_, at) => shown(draft, edges[start + at]));
 
 /** The edges of each piece on the board. Those of a larger board are kept, in case the size was a slip. */
-export function piecesOf(draft) {
-  const piece = (_, number) => [0, 1, 2, 3].map((side) => draft.edges[4 * number + side] ?? null);
-  return Array.from({ length: draft.rows * draft.cols }, piece);
-}
+export const piecesOf = (draft) =>
+  Array.from({ length: countOf(draft) }, (_, at) => take(draft, draft.edges, draft.sides * at, draft.sides));
+export const frameOf = (draft) => take(draft, draft.frame, 0, draft.rim);
 
-export const isLost = (draft, number) => draft.lost.includes(number);
-
-/** The places in `edges` that still need a picture. */
+/** The places that still need a picture. */
 function gaps(draft) {
-  return piecesOf(draft)
-    .flat()
-    .flatMap((edge, at) => (edge || isLost(draft, at >> 2) ? [] : [at]));
+  const edges = [...piecesOf(draft).flat(), ...frameOf(draft)];
+  return edges.flatMap((edge, at) => (edge || isLost(draft, pieceAt(draft, at)) ? [] : [at]));
 }
 
 /** Past the end of a piece only an empty edge comes next, so a tap too many overwrites nothing. */
 export function chooseEdge(draft, edge) {
-  draft.edges[draft.at] = edge;
-  if (draft.at % 4 < 3) draft.at++;
+  const onFrame = draft.at - frameStart(draft);
+  if (onFrame < 0) draft.edges[draft.at] = edge;
+  else draft.frame[onFrame] = edge;
+  if (onFrame < 0 && (draft.at + 1) % draft.sides) draft.at++;
   else goToNextGap(draft);
 }
 
 export function toggleLost(draft) {
-  const number = draft.at >> 2;
+  const number = pieceAt(draft);
   if (isLost(draft, number)) {
-    Object.assign(draft, { lost: draft.lost.filter((other) => other !== number), at: 4 * number });
+    Object.assign(draft, { lost: draft.lost.filter((other) => other !== number), at: draft.sides * number });
   } else {
     draft.lost.push(number);
     goToNextGap(draft);
@@ -53,8 +65,9 @@ export function toggleLost(draft) {
 
 /** After any change, since the board may have shrunk past the place, or have gained empty edges. */
 export function settlePlace(draft) {
-  const isOffBoard = draft.at >= 4 * draft.rows * draft.cols;
-  if (isOffBoard) draft.at = 4 * draft.rows * draft.cols - 1;
+  const last = frameStart(draft) + draft.rim - 1;
+  const isOffBoard = draft.at > last;
+  if (isOffBoard) draft.at = last;
   if (isOffBoard || draft.full) goToNextGap(draft);
 }
 
@@ -64,7 +77,7 @@ function goToNextGap(draft) {
   draft.full = !empty.length;
 }
 
-/** The four labels of each piece, with null for an empty edge. */
+/** The labels of each piece, with null for an empty edge. */
 export function labelsOf(draft) {
   return piecesOf(draft).map((edges, number) =>
     edges.map((edge) => (isLost(draft, number) ? WILD : edge && label(draft, edge))),
@@ -73,7 +86,7 @@ export function labelsOf(draft) {
 
 /** The reverse of `labelsOf`. */
 export function setLabels(draft, pieces) {
-  const halves = draft.pictures.flatMap((_, picture) => [0, 1].map((half) => [picture, half]));
+  const halves = draft.pictures.flatMap((_, picture) => halvesOf(draft).map((half) => [picture, half]));
   for (const [at, text] of pieces.flat().entries()) {
     draft.edges[at] = halves.find((edge) => label(draft, edge) === text) ?? draft.edges[at];
   }
@@ -81,22 +94,32 @@ export function setLabels(draft, pieces) {
 
 export function removeLastPicture(draft) {
   draft.pictures.pop();
-  draft.edges = draft.edges.map((edge) => (edge?.[0] < draft.pictures.length ? edge : null));
+  const kept = (edge) => (edge?.[0] < draft.pictures.length ? edge : null);
+  Object.assign(draft, { edges: draft.edges.map(kept), frame: draft.frame.map(kept) });
 }
 
 /** The draft as a JSON problem. Throws if it is not ready to be one. */
 export function problemOf(draft) {
-  const pairs = draft.pictures.map((_, picture) => [0, 1].map((half) => label(draft, [picture, half])));
-  if (new Set(pairs.flat()).size < 2 * pairs.length) {
-    throw new Error("Give each picture, and each of the two halves, a name of its own.");
+  const pictures = draft.pictures.map((_, at) => halvesOf(draft).map((half) => label(draft, [at, half])));
+  if (new Set([...pictures.flat(), WILD]).size <= pictures.flat().length) {
+    throw new Error(
+      `Give each ${draft.equal ? "colour" : "picture, and each of the two halves,"} a name of its own.`,
+    );
   }
   const empty = gaps(draft);
   if (empty.length) {
-    const missing = `${counted(empty.length, "edge")}, starting on piece ${(empty[0] >> 2) + 1}`;
-    const advice = empty.length === 4 ? " If you do not have that card, mark it as lost." : "";
-    throw new Error(`There is no picture yet on ${missing}.${advice}`);
+    const isOnPiece = empty[0] < frameStart(draft);
+    const start = isOnPiece ? `piece ${pieceAt(draft, empty[0]) + 1}` : "the frame";
+    const isOneCard = isOnPiece && empty.length === draft.sides;
+    const advice = isOneCard ? " If you do not have that card, mark it as lost." : "";
+    throw new Error(
+      `There is no picture yet on ${counted(empty.length, "edge")}, starting on ${start}.${advice}`,
+    );
   }
+  const { board, rows, cols } = draft;
   const pieces = labelsOf(draft);
   const wild = pieces.flat().includes(WILD) ? WILD : null;
-  return { name: "My puzzle", rows: draft.rows, cols: draft.cols, sides: "TRBL", pairs, wild, pieces };
+  const frame = draft.rim ? { frame: frameOf(draft).map((edge) => label(draft, edge)) } : {};
+  const place = board ? { board } : { rows, cols, sides: "TRBL" };
+  return { name: "My puzzle", ...place, pairs: draft.equal ? [] : pictures, wild, ...frame, pieces };
 }

@@ -1,6 +1,8 @@
 // Pieces that the page draws itself. Every shape and colour comes from parts.svg, which is the output of the
 // server's own picture writer, so this file only puts them in place.
 
+import { styled } from "./dom.js";
+
 const NAMESPACE = "http://www.w3.org/2000/svg";
 
 const source = await (await fetch("static/parts.svg")).text();
@@ -30,8 +32,8 @@ export function looksFor(pictures) {
 }
 
 /** The [look, half] of each label of a stored puzzle, as the writer chooses them. */
-export function edgesFor({ pieces, pairs, border, wild }) {
-  const labels = new Set(pieces.flatMap((piece) => piece.edges));
+export function edgesFor({ pieces, pairs, border, wild, backs = [], frame = [] }) {
+  const labels = new Set([...pieces.flatMap((piece) => piece.edges), ...backs.flat(), ...frame]);
   const taken = new Set([...pairs.flat(), border, wild]);
   const pictures = [
     ...pairs.filter((pair) => pair.some((label) => labels.has(label))),
@@ -55,16 +57,51 @@ function borderEdge(label) {
   return [border, 0];
 }
 
+/** Which way side 0 faces on a piece as it is typed: a square has a side at its top, and any other a corner. */
+export const upright = (sides) => (sides === 4 ? 0 : 180 / sides);
+export const facing = (sides, side, angle = upright(sides)) => (angle + (360 * side) / sides) % 360;
+
+/** Its `apothem`, the length of a `side`, and the `radius` of the box that it is drawn in. */
+export const sizesOf = (sides) => parts.getElementById(`piece-${sides}`).dataset;
+
 /** `edges` holds a [look, half] or null for each side. */
-export function drawPiece(edges) {
-  const halves = edges.map((edge, side) => edge && drawn(...edge, `rotate(${90 * side})`)).filter(Boolean);
-  return svg("-100 -100 200 200", parts.getElementById("piece").firstElementChild.cloneNode(), ...halves);
+export function drawPiece(edges, angle = upright(edges.length)) {
+  const sides = edges.length;
+  const place = (side) => `rotate(${facing(sides, side, angle)}) translate(0 ${1 - sizesOf(sides).apothem})`;
+  const halves = edges.map((edge, side) => edge && drawn(...edge, place(side))).filter(Boolean);
+  return polygon(sides, 0, angle, ...halves);
 }
 
-export const drawHalf = (look, half) => svg("-40 -103 80 42", drawn(look, half, "rotate(0)"));
+/** A piece's outline, which the style sheet colours. */
+export function drawRing(sides, angle = upright(sides)) {
+  const ring = polygon(sides, 1, angle);
+  ring.classList.add("ring");
+  return ring;
+}
 
-export function drawPicture(look) {
-  return svg("-40 -139 80 80", drawn(look, 0, "rotate(90 0 -99)"), drawn(look, 1, "rotate(-90 0 -99)"));
+function polygon(sides, part, angle, ...more) {
+  const { radius } = sizesOf(sides);
+  const shape = drawn(parts.getElementById(`piece-${sides}`), part, `rotate(${angle})`);
+  return svg(`${-radius} ${-radius} ${2 * radius} ${2 * radius}`, shape, ...more);
+}
+
+/** Lets the style sheet place things along one side of a piece, whose box the element covers. */
+export function alongSide(element, sides, side, angle = upright(sides)) {
+  const { apothem, radius, side: length } = sizesOf(sides);
+  const turn = facing(sides, side, angle);
+  element.classList.add("along");
+  element.classList.toggle("downwards", turn > 90 && turn < 270);
+  return styled(element, {
+    turn: `${turn}deg`,
+    edge: `${50 - (50 * apothem) / radius}%`,
+    reach: `${(25 * length) / radius}%`,
+  });
+}
+
+export const drawHalf = (look, half) => svg("-40 -4 80 42", drawn(look, half, "rotate(0)"));
+
+export function drawPicture(look, halves = [0, 1]) {
+  return svg("-40 -40 80 80", drawn(look, halves[0], "rotate(90)"), drawn(look, halves[1], "rotate(-90)"));
 }
 
 function drawn(look, half, transform) {

@@ -5,7 +5,7 @@ import { forDevice, forTab } from "./storage.js";
 import { withLabels } from "./typed.js";
 
 /**
- * Null, unless the clicked-in cards or the typed text hold the pieces `before`, each as four labels.
+ * Null, unless the clicked-in cards or the typed text hold the pieces `before`, each as its labels.
  * Otherwise a function that changes them to `after`.
  */
 export function originMender(puzzleId, before, after) {
@@ -33,7 +33,8 @@ function textMender(before, after) {
   const letters = (forTab.get("options")?.sides || "TRBL").toUpperCase();
   const order = [...letters].map((letter) => "TRBLNESW".indexOf(letter) % 4);
   if (new Set(order).size < 4 || order.includes(-1)) return null;
-  const asTyped = (pieces) => pieces.map((labels) => order.map((side) => labels[side]));
+  const asTyped = (pieces) =>
+    pieces.map((labels) => (labels.length === 4 ? order.map((side) => labels[side]) : labels));
   const text = withLabels(forTab.get("draft") ?? "", asTyped(before), asTyped(after));
   return text && (() => forTab.set("draft", text));
 }

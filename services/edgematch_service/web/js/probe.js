@@ -8,7 +8,7 @@ const FIRST_SECONDS = 5;
 const UNSTOPPED = new AbortController().signal;
 
 /** `leaving` aborts when the view is left. */
-export function prober(problem, leaving) {
+export function prober(leaving) {
   // A search that ended without an answer is kept, so that asking again goes on from where it stopped.
   const kept = [];
   let stopping = new AbortController();
@@ -26,9 +26,9 @@ export function prober(problem, leaving) {
   window.addEventListener("pagehide", forget, { signal: leaving });
 
   /** Resolves to the outcome, and to a solution's cells if there is one. `show` gets the unfinished job. */
-  async function ask(fixed, show) {
+  async function ask(problem, show) {
     const { signal } = stopping;
-    const body = JSON.stringify({ ...problem, name: "A check of laid cards", fixed });
+    const body = JSON.stringify({ ...problem, name: "A check of laid cards" });
     const limits = { max_solutions: 1, time_limit: FIRST_SECONDS * 2 ** kept.length };
     const { batch, job } = await withinCeilings(limits, (options) => send(body, options, UNSTOPPED));
     if (signal.aborted) await remove(batch.id);

@@ -14,7 +14,8 @@ export async function send(body, options, signal) {
   const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
   // An empty option is sent too, since an empty border says that there is none.
   const query = new URLSearchParams(Object.entries(options ?? {}).filter(([, value]) => value != null));
-  const reply = await request(`/batches?${query}`, { method: "POST", body, headers, signal });
+  const path = String(query) ? `/batches?${query}` : "/batches";
+  const reply = await request(path, { method: "POST", body, headers, signal });
   const batch = await json(reply.body);
   const readAs = decodeURIComponent(reply.response.headers.get("Edgematch-Read-As") ?? "");
   const job = batch.total > 1 ? null : (await getJson(`/batches/${batch.id}/jobs`, {}, signal)).items[0];

@@ -8,7 +8,7 @@ const SEPARATORS = ["|", "\t", ";", ","];
 
 const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-/** Each place where the text has the four labels in a row, as the [start, end] of each label. */
+/** Each place where the text has the labels in a row, as the [start, end] of each label. */
 function placesOf(text, labels) {
   const gap = BETWEEN + (labels.every((label) => label.length === 1) ? "*" : "+");
   const row = labels.map((label) => `(${escaped(label)})`).join(gap);
@@ -17,7 +17,9 @@ function placesOf(text, labels) {
 }
 
 export function hasLostCard(text) {
-  return placesOf(text.replace(/(#\s|\/\/).*/g, ""), LOST_LINE.split(" ")).length > 0;
+  return [3, 4, 6].some(
+    (sides) => placesOf(text.replace(/(#\s|\/\/).*/g, ""), Array(sides).fill(WILD)).length > 0,
+  );
 }
 
 /** The lines of a list and one more for a lost card, written like the last. Null if they are no plain list. */
@@ -45,15 +47,17 @@ export function withLabels(text, before, after) {
   let [start, end] = [0, text.length];
   const earliest = places.map((found) => {
     const place = found.find((spans) => spans[0][0] >= start);
-    start = place?.[3][1] ?? Infinity;
+    start = place?.at(-1)[1] ?? Infinity;
     return place;
   });
   if (earliest.includes(undefined)) return null;
   let changed = text;
   for (let piece = before.length - 1; piece >= 0; piece--) {
-    const latest = places[piece].findLast((spans) => spans[3][1] <= end);
+    const latest = places[piece].findLast((spans) => spans.at(-1)[1] <= end);
     end = latest[0][0];
-    for (const side of [3, 2, 1, 0].filter((each) => before[piece][each] !== after[piece][each])) {
+    for (const side of [...before[piece].keys()]
+      .reverse()
+      .filter((each) => before[piece][each] !== after[piece][each])) {
       if (latest !== earliest[piece]) return null;
       changed = changed.slice(0, latest[side][0]) + after[piece][side] + changed.slice(latest[side][1]);
     }

@@ -1,6 +1,8 @@
 // How the API's values read.
 
 export const SIDES = ["top", "right", "bottom", "left"];
+export const SHAPES = { 3: "triangles", 4: "squares", 5: "pentagons", 6: "hexagons" };
+const ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"];
 export const OUTCOMES = { solved: "Solved", unsolvable: "No solution", unknown: "Unknown" };
 export const STATES = {
   queued: "Queued",
@@ -20,8 +22,11 @@ const SECONDS_IN = { year: 31_557_600, day: 86_400, hour: 3600, minute: 60 };
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${Number(count) === 1 ? "" : "s"}`;
 export const outOf = (part, count, noun) => `${number(part)} of ${counted(count, noun)}`;
-export const cellName = (cell, cols) => `row ${Math.floor(cell / cols) + 1}, column ${(cell % cols) + 1}`;
-export const boardSize = ({ rows, cols }) => `${rows} × ${cols}`;
+export const cellName = ({ row, col }) => `row ${row}, column ${col}`;
+export const sideName = (sides, side) => (sides === SIDES.length ? SIDES : ORDINALS)[side];
+export const degrees = (sides, turns) => `${(360 * turns) / sides}°`;
+export const boardSize = ({ rows, cols, board }) =>
+  board?.cells ? `${board.cells.length}-cell` : (board ?? `${rows} × ${cols}`);
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A number that may be far too long to write out, such as a large board's difficulty. */

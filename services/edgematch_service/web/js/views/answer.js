@@ -2,18 +2,16 @@
 
 import { cardsOf } from "../cards.js";
 import { h } from "../dom.js";
+import { withOutline } from "../outline.js";
 import { ownCards } from "../photo/own.js";
-import { withIds } from "../rules.js";
 import { badge, empty, segmented, table } from "../widgets.js";
-import { LIMITS, SIDES, TRACK, boardSize, counted, difficultyOf, tally } from "../words.js";
+import { LIMITS, TRACK, boardSize, counted, degrees, difficultyOf, sideName, tally } from "../words.js";
 import { bestPanel } from "./best.js";
 import { fixesPanel } from "./fixes.js";
 import { lostOffer, lostPanel } from "./lost.js";
 import { progressMeter, searchLonger } from "./progress.js";
 import { solutionPanel } from "./solution.js";
 import { trackPanel } from "./track.js";
-
-const PIECE_COLUMNS = { Piece: "td", ...Object.fromEntries(SIDES.map((side) => [side, "td"])) };
 
 /** For each outcome, the values of the address's `show`. */
 const TABS = {
@@ -24,7 +22,7 @@ const TABS = {
 
 /** `search` is the job or the stored puzzle. Each panel gets all that is known of the puzzle as one object. */
 export async function answer(id, given, search, view, downloads = null) {
-  const [problem, own] = [withIds(given), await ownCards(id)];
+  const [problem, own] = await Promise.all([withOutline(given, view.signal), ownCards(id)]);
   const puzzle = { id, problem, search, own, cards: cardsOf(problem, own) };
   const tabs = TABS[search.outcome ?? "unknown"];
   const tab = Object.hasOwn(tabs, view.params.show) ? view.params.show : "";
@@ -90,31 +88,37 @@ function analysis(search) {
   );
 }
 
-function fixedPiece({ piece, row, col, turns }) {
-  const turn = turns === undefined ? "" : `, turned ${90 * turns}°`;
+function fixedPiece(sides, { piece, row, col, turns }) {
+  const turn = turns === undefined ? "" : `, turned ${degrees(sides, turns)}`;
   return `piece ${piece} in row ${row}, column ${col}${turn}`;
 }
 
 function asRead({ problem, own }) {
-  const { pieces, pairs } = problem;
+  const { pieces, pairs, backs, outline } = problem;
   const fit = pairs.length
     ? `Pairs: ${pairs.map((pair) => pair.join(" + ")).join(", ")}.`
     : "Equal labels fit.";
   const turning = problem.rotate ? "may turn" : "may not turn";
   const rules = [
-    `A ${boardSize(problem)} board of ${counted(pieces.length, "piece")}, which ${turning}.`,
+    `A ${boardSize(problem)} board ${problem.spare ? "from" : "of"} ${counted(pieces.length, "piece")}, which ${turning}.`,
+    problem.frame ? `Frame: ${problem.frame.join(", ")}.` : "",
     own ? "" : fit,
     problem.border === null ? "" : `Border: ${problem.border}.`,
-    problem.fixed ? `Fixed: ${problem.fixed.map(fixedPiece).join("; ")}.` : "",
+    problem.fixed ? `Fixed: ${problem.fixed.map((each) => fixedPiece(outline.sides, each)).join("; ")}.` : "",
     problem.wild ? `Wild label: ${problem.wild}.` : "",
   ];
   const shown = (label) => (own ? h("span.strip", {}, own.half(label) ?? label) : label);
-  const rows = pieces.map(({ id, edges }) => [id, ...edges.map(shown)]);
+  const rows = pieces.flatMap(({ id, edges }, at) => [
+    [id, ...edges.map(shown)],
+    ...(backs ? [[`${id}, back`, ...backs[at]]] : []),
+  ]);
+  const titles = ["Piece", ...pieces[0].edges.map((_, side) => sideName(outline.sides, side))];
+  const columns = Object.fromEntries(titles.map((title) => [title, "td"]));
   return h(
     "details.card",
     {},
     h("summary", {}, "The puzzle as it was read"),
     h("p.quiet", {}, rules.join(" ")),
-    h("div.compact", { tabindex: 0 }, table("Pieces", PIECE_COLUMNS, rows)),
+    h("div.compact", { tabindex: 0 }, table("Pieces", columns, rows)),
   );
 }

@@ -1,9 +1,9 @@
 // The board that comes closest to a solution. It is drawn here, since the server's picture takes no hints.
 
 import { getJson } from "../api.js";
-import { crosses, disputes, framed, misfitList } from "../board.js";
+import { boardOfCells, crosses, disputes, framed, misfitList, ringOf } from "../board.js";
 import { announce, fill, h } from "../dom.js";
-import { fixedCells, fromCentre, misfits } from "../rules.js";
+import { fixedCells, misfits } from "../rules.js";
 import { failure, segmented, waiting } from "../widgets.js";
 import { cellName, outOf, sentence } from "../words.js";
 import { hints, piecesShown, withShown } from "./hints.js";
@@ -44,18 +44,19 @@ function described(puzzle, best, params) {
   const whole = best.grid.flat();
   const fixed = fixedCells(problem);
   const shown = piecesShown(params, best.placed, fixed.length);
-  const others = fromCentre(problem).filter((cell) => whole[cell] && !fixed.includes(cell));
+  const others = problem.outline.from_centre.filter((cell) => whole[cell] && !fixed.includes(cell));
   const showing = new Set([...fixed, ...others].slice(0, shown));
   const board = whole.map((laid, cell) => (showing.has(cell) ? laid : null));
   const faults = misfits(problem, board);
 
   const cells = board.map((laid, cell) => {
+    const place = problem.outline.cells[cell];
     const isCovered = !laid && shown < best.placed;
-    const content = laid ? cards.describe(laid.piece, laid.turns) : isCovered ? "Covered" : "Empty";
+    const content = laid ? cards.describe(laid) : isCovered ? "Covered" : "Empty";
     return h(
-      isCovered ? "div.cell.covered" : "div.cell",
-      { role: "img", "aria-label": `${sentence(cellName(cell, problem.cols))}. ${content}` },
-      laid && [cards.card(laid.piece, laid.turns), crosses(faults, cell)],
+      laid ? "div.cell" : isCovered ? "div.cell.covered" : "div.cell.vacant",
+      { role: "img", "aria-label": `${sentence(cellName(place))}. ${content}` },
+      laid ? [cards.card(laid, place.angle), crosses(problem, faults, cell)] : ringOf(problem, cell),
     );
   });
   const [count, total, noun] =
@@ -66,7 +67,11 @@ function described(puzzle, best, params) {
   const proof = best.complete
     ? "Proved: no board is better."
     : "Not proved: this is the best that was found in the time allowed.";
-  const picture = h("div.table-top.board", { role: "group", "aria-label": description }, cells);
+  const picture = h(
+    "div.table-top.board",
+    { role: "group", "aria-label": description },
+    boardOfCells(problem, cells),
+  );
   return [
     h("div.stack", {}, disputes(puzzle, board), framed(id, problem, picture)),
     [

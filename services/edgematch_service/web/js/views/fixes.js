@@ -5,7 +5,7 @@ import { fill, h } from "../dom.js";
 import { originMender } from "../origin.js";
 import { submit } from "../submit.js";
 import { action, failure, waiting } from "../widgets.js";
-import { SIDES, counted, sentence } from "../words.js";
+import { SIDES, counted, sentence, sideName } from "../words.js";
 
 export function fixesPanel(puzzle, { signal }) {
   const { id, problem, own } = puzzle;
@@ -61,7 +61,7 @@ function fixList({ items, complete }, puzzle, signal) {
   const outlet = h("div");
   const rows = items.map((fix) => {
     const labels = puzzle.own ? "" : `, from ${fix.from} to ${fix.to}`;
-    const change = `piece ${fix.piece}, ${fix.side} edge${labels}`;
+    const change = `piece ${fix.piece}, ${edgeOf(puzzle.problem, fix)}${labels}`;
     const onclick = action(outlet, () => apply(puzzle, fix, `Changed ${change}.`, signal));
     const button = h("button.button", { "aria-label": `Apply: ${change}`, onclick }, "Apply");
     return h("li", {}, shownFix(puzzle, fix), button);
@@ -75,25 +75,36 @@ function fixList({ items, complete }, puzzle, signal) {
   return [h("p.quiet", {}, summary), outlet, h("ol.fixes", {}, rows)];
 }
 
-function shownFix({ own, cards }, fix) {
-  const where = h("span", {}, h("strong", {}, `Piece ${fix.piece}`), `, ${fix.side} edge`);
+/** The API names the sides of a square, and numbers all others. */
+const sideOf = ({ side }) => (SIDES.includes(side) ? SIDES.indexOf(side) : side);
+const edgeOf = ({ outline }, fix) =>
+  `${sideName(outline.sides, sideOf(fix))} edge${fix.back ? " of its back" : ""}`;
+
+function shownFix({ problem, own, cards }, fix) {
+  const where = h("span", {}, h("strong", {}, `Piece ${fix.piece}`), `, ${edgeOf(problem, fix)}`);
   if (!own) return [where, h("span.change", {}, h("del", {}, fix.from), " → ", h("ins", {}, fix.to))];
   const [from, to] = [own.edge(fix.piece, fix.side), own.half(fix.to) ?? "a half that no card shows"];
   return [
-    h("span.pictured", {}, cards.card(fix.piece), where),
+    h("span.pictured", {}, cards.card({ piece: fix.piece }), where),
     h("span.change.pictured", {}, h("span.strip", {}, from), "→", h("span.strip", {}, to)),
   ];
 }
 
 async function apply({ id: puzzleId, problem, own }, fix, note, signal) {
-  const pieces = problem.pieces.map(({ id, edges }) => ({
-    id,
-    edges: id === fix.piece ? edges.with(SIDES.indexOf(fix.side), fix.to) : edges,
-  }));
+  const mended = (edges, at, back = false) =>
+    problem.pieces[at].id === fix.piece && back === Boolean(fix.back) ? edges.with(sideOf(fix), fix.to) : edges;
+  const pieces = problem.pieces.map(({ id, edges }, at) => ({ id, edges: mended(edges, at) }));
+  // Backs that are their fronts in reverse stay so.
+  const isFlipped = problem.backs?.every(
+    (back, at) => `${back}` === `${[...problem.pieces[at].edges].reverse()}`,
+  );
+  const backs = problem.backs?.map((back, at) =>
+    isFlipped ? [...pieces[at].edges].reverse() : mended(back, at, true),
+  );
   if (own) return own.solveChanged({ ...problem, pieces }, note, signal);
   const [before, after] = [problem.pieces, pieces].map((list) => list.map(({ edges }) => edges));
-  const mendOrigin = originMender(puzzleId, before, after);
+  const mendOrigin = !fix.back && originMender(puzzleId, before, after);
   const reminder = mendOrigin ? "" : " Your input is as it was: make the same change there.";
-  await submit(JSON.stringify({ ...problem, pieces }), { note: note + reminder, signal });
-  mendOrigin?.();
+  await submit(JSON.stringify({ ...problem, pieces, backs }), { note: note + reminder, signal });
+  if (mendOrigin) mendOrigin();
 }

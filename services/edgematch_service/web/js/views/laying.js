@@ -1,9 +1,10 @@
 // The controls for laying cards: the board's cells, the cards that are left, and the buttons between them.
 
-import { crosses } from "../board.js";
+import { crosses, ringOf, towards } from "../board.js";
 import { announce, h } from "../dom.js";
+import { drawRing } from "../drawing.js";
 import * as layings from "../laying.js";
-import { misfits, neighbour } from "../rules.js";
+import { misfits } from "../rules.js";
 import { cellName, sentence } from "../words.js";
 
 const ARROWS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
@@ -12,11 +13,11 @@ const focusCell = (cell) => document.getElementById(`cell-${cell}`)?.focus();
 
 function cellWords({ problem, cards }, { cells }, cell) {
   const laid = cells[cell];
-  const place = sentence(cellName(cell, problem.cols));
+  const place = sentence(cellName(problem.outline.cells[cell]));
   if (!laid) return `${place}. Empty`;
   const turn = laid.turns === null ? ", in any turn" : "";
   const fixed = layings.fixing(problem, laid.piece) ? `. Fixed${turn}` : "";
-  return `${place}. ${cards.describe(laid.piece, laid.turns ?? 0)}${fixed}`;
+  return `${place}. ${cards.describe(laid)}${fixed}`;
 }
 
 export function boardCells(puzzle, laying, edit) {
@@ -31,13 +32,14 @@ export function boardCells(puzzle, laying, edit) {
       onkeydown: (event) => {
         if (!ARROWS.includes(event.key)) return;
         event.preventDefault();
-        focusCell(neighbour(problem, cell, ARROWS.indexOf(event.key)));
+        focusCell(towards(problem, cell, 90 * ARROWS.indexOf(event.key)));
       },
     };
-    if (!laid) return h("button.cell", attributes);
+    if (!laid) return h("button.cell.vacant", attributes, ringOf(problem, cell));
     const pin =
       layings.fixing(problem, laid.piece) && h("span.pin", {}, laid.turns === null ? "any turn" : "fixed");
-    return h("button.cell", attributes, cards.card(laid.piece, laid.turns ?? 0), pin, crosses(faults, cell));
+    const card = cards.card(laid, problem.outline.cells[cell].angle);
+    return h("button.cell", attributes, card, ringOf(problem, cell), pin, crosses(problem, faults, cell));
   });
 }
 
@@ -50,11 +52,12 @@ export function looseCards({ problem, cards }, laying, edit) {
     };
     const attributes = {
       id: `loose-${at}`,
-      "aria-label": cards.describe(id),
+      "aria-label": cards.describe({ piece: id }),
       "aria-pressed": String(id === laying.held),
       onclick,
     };
-    return layings.placeOf(laying, id) < 0 && h("button.cell", attributes, cards.card(id));
+    const card = [cards.card({ piece: id }), drawRing(problem.outline.sides)];
+    return layings.placeOf(laying, id) < 0 && h("button.cell", attributes, card);
   });
   if (!buttons.some(Boolean)) return null;
   return [h("p.quiet", {}, instruction(problem, laying)), h("div.table-top.loose", {}, buttons)];
@@ -83,7 +86,7 @@ export function tools(puzzle, laying, edit) {
   return h(
     "div.row.fill",
     {},
-    problem.rotate && tool("turn", "Turn", layings.canTurn(problem, laying), turn),
+    (problem.rotate || problem.backs) && tool("turn", "Turn", layings.canTurn(problem, laying), turn),
     tool("take-off", "Take off", layings.canTakeOff(problem, laying), () => layings.takeOff(laying)),
     tool("start-again", "Start again", !isFresh, () => Object.assign(laying, fresh)),
   );

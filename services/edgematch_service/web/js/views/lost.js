@@ -6,7 +6,7 @@ import { slice } from "../paging.js";
 import { WILD, isLost, needed, turned } from "../rules.js";
 import { submit } from "../submit.js";
 import { action, choice, linkButton } from "../widgets.js";
-import { SIDES, counted, number } from "../words.js";
+import { counted, number, sideName } from "../words.js";
 
 const PAGE_SIZE = 12;
 const MOST_CELLS = 45_000;
@@ -26,7 +26,8 @@ export async function lostPanel(puzzle, { params, signal }) {
   const pages = Math.ceil(sets.length / PAGE_SIZE);
   const page = Math.min(wholeNumber(params.cards) || 1, pages);
   const items = sets.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((set) => {
-    const words = (labels) => labels.map((label, side) => `${SIDES[side]} ${label ?? "any"}`).join(", ");
+    const words = (labels) =>
+      labels.map((label, side) => `${sideName(labels.length, side)} ${label ?? "any"}`).join(", ");
     const name = own ? "A possible card" : set.map(words).join("; and ");
     const faces = set.map((labels) => cards.imagined(labels));
     return h("li", {}, h("div.table-top", { role: "img", "aria-label": name }, faces));
@@ -78,8 +79,8 @@ async function candidates({ id, problem, search }, signal) {
 
 /** The labels that a cell needs, as JSON that is the same for every turn of the card. */
 function cardFor(problem, board, cell) {
-  const labels = SIDES.map((_, side) => needed(problem, board, cell, side));
-  const ways = problem.rotate ? [0, 1, 2, 3] : [0];
+  const labels = board[cell].edges.map((_, side) => needed(problem, board, cell, side));
+  const ways = problem.rotate ? [...labels.keys()] : [0];
   return ways.map((turns) => JSON.stringify(turned(labels, turns))).sort()[0];
 }
 
@@ -91,10 +92,12 @@ export function lostOffer({ problem, own }, { signal }) {
   const solve = () => {
     const { id } = held[which.control.value];
     const wild = problem.wild ?? unusedLabel(problem);
-    const pieces = problem.pieces.map((piece) =>
-      piece.id === id ? { id, edges: Array(4).fill(wild) } : piece,
-    );
-    const [without, note] = [{ ...problem, wild, pieces }, `Piece ${id} is taken as lost.`];
+    const face = (edges, at) => (problem.pieces[at].id === id ? edges.map(() => wild) : edges);
+    const pieces = problem.pieces.map((piece, at) => ({ ...piece, edges: face(piece.edges, at) }));
+    const [without, note] = [
+      { ...problem, wild, pieces, backs: problem.backs?.map(face) },
+      `Piece ${id} is taken as lost.`,
+    ];
     return own ? own.solveChanged(without, note, signal) : submit(JSON.stringify(without), { note, signal });
   };
   const outlet = h("div");
@@ -102,8 +105,8 @@ export function lostOffer({ problem, own }, { signal }) {
   return h("details.card", {}, h("summary", {}, "A card is lost"), h("div.stack", {}, which, button, outlet));
 }
 
-function unusedLabel({ pieces, pairs, border }) {
-  const used = new Set([...pieces.flatMap(({ edges }) => edges), ...pairs.flat(), border]);
+function unusedLabel({ pieces, pairs, border, backs = [], frame = [] }) {
+  const used = new Set([pieces.map(({ edges }) => edges), backs, frame, pairs, border].flat(2));
   let label = WILD;
   while (used.has(label)) label += WILD;
   return label;

@@ -1,31 +1,55 @@
 // Clicking pieces in: name the pictures, then choose a picture and a half for each edge.
 
-import { announce, fill, h } from "../dom.js";
+import { laidOut } from "../board.js";
+import { announce, fill, h, styled } from "../dom.js";
 import * as drafts from "../draft.js";
-import { MAX_PICTURES, WILD_EDGE, drawHalf, drawPicture, drawPiece, looksFor } from "../drawing.js";
+import * as drawing from "../drawing.js";
 import { submit } from "../submit.js";
-import { action, choice, heading } from "../widgets.js";
+import { action, failure, heading } from "../widgets.js";
 import { SIDES, TRACK } from "../words.js";
+import { outlineFor, shapeForm } from "./shapes.js";
 
-const LENGTHS = Object.fromEntries([1, 2, 3, 4, 5, 6].map((length) => [length, length]));
+// As the piece in hand lies.
+const SIDE_NAMES = {
+  3: ["right", "bottom", "left"],
+  4: SIDES,
+  6: ["upper right", "right", "lower right", "lower left", "left", "upper left"],
+};
 
-export function piecesView({ signal }) {
+export async function piecesView({ signal }) {
   const draft = drafts.loadDraft();
-  const [naming, bench, board, outlet] = [h("div.stack"), h("div.bench"), h("div.stack"), h("div")];
+  let outline = await outlineFor(draft, signal);
+  const [shape, naming, bench, board] = [h("div"), h("div.stack"), h("div.bench"), h("div.stack")];
+  const outlet = h("div");
+
+  async function reshape(pending) {
+    try {
+      const [changes, newOutline] = await pending;
+      outline = newOutline;
+      edit(() => Object.assign(draft, changes), { names: true });
+    } catch (error) {
+      fill(shape, shapeForm(draft, reshape, signal), failure(error));
+    }
+  }
 
   // Typing must not replace the field that is being typed in, so the names are rebuilt only on request.
   function edit(change, { names = false } = {}) {
     change();
     drafts.settlePlace(draft);
     drafts.saveDraft(draft);
-    const looks = looksFor(draft.pictures);
-    if (names) fill(naming, nameFields(draft, edit));
-    for (const [picture, emblem] of naming.querySelectorAll(".emblem").entries()) {
-      fill(emblem, drawPicture(looks[picture]));
+    const looks = drawing.looksFor(draft.pictures);
+    if (names) {
+      fill(shape, shapeForm(draft, reshape, signal));
+      fill(naming, nameFields(draft, edit));
     }
-    const choices = h("div.stack", {}, palette(draft, looks, edit), lostButton(draft, edit));
-    fill(bench, pieceInHand(draft, looks, edit), choices);
-    fill(board, allPieces(draft, looks, edit));
+    for (const [picture, emblem] of naming.querySelectorAll(".emblem").entries()) {
+      fill(emblem, drawing.drawPicture(looks[picture], [0, drafts.halvesOf(draft).at(-1)]));
+    }
+    const isOnFrame = draft.at >= drafts.frameStart(draft);
+    const choices = h("div.stack", {}, palette(draft, looks, edit), !isOnFrame && lostButton(draft, edit));
+    const frame = draft.rim > 0 && frameAround(outline, draft, looks, edit);
+    fill(bench, isOnFrame ? frame : pieceInHand(draft, looks, edit), choices);
+    fill(board, allPieces(draft, looks, edit), !isOnFrame && frame);
     fill(outlet);
   }
   edit(() => {}, { names: true });
@@ -39,11 +63,7 @@ export function piecesView({ signal }) {
       "Click in your pieces",
       "Lay them out any way up, and leave them lying: the solution says how to turn each one.",
     ),
-    step(
-      "Name the pictures",
-      h("p.quiet", {}, "Such as owl, fox, cat and dog. Each is cut in two by the edges."),
-      naming,
-    ),
+    step("Choose the board, and name the pictures", shape, naming),
     h(
       "div.columns",
       {},
@@ -85,14 +105,18 @@ function nameFields(draft, edit) {
     const onclick = () => possible && edit(change, { names: true });
     return h("button.button", { id, onclick, "aria-disabled": String(!possible) }, text);
   };
+  const examples = draft.equal
+    ? "red, blue and green"
+    : "owl, fox, cat and dog. Each is cut in two by the edges";
   return [
+    h("p.quiet", {}, `Such as ${examples}.`),
     h("div.picture-names", {}, pictures),
     h(
       "div.row.spread",
       {},
       h(
         "div.row.halves",
-        {},
+        { hidden: draft.equal },
         h("span.quiet", {}, "Halves"),
         input(draft.halves, 0, "Name of the solid half", "head"),
         input(draft.halves, 1, "Name of the hollow half", "tail"),
@@ -100,37 +124,52 @@ function nameFields(draft, edit) {
       h(
         "div.row",
         {},
-        resize("add", "Add a picture", pictures.length < MAX_PICTURES, () => draft.pictures.push("")),
+        resize("add", "Add a picture", pictures.length < drawing.MAX_PICTURES, () => draft.pictures.push("")),
         resize("remove", "Remove the last", pictures.length > 1, () => drafts.removeLastPicture(draft)),
       ),
     ),
   ];
 }
 
+const lookOf = (looks, edge) => edge && [looks[edge[0]], edge[1]];
+
 function drawn(draft, number, looks) {
-  if (drafts.isLost(draft, number)) return drawPiece(SIDES.map(() => WILD_EDGE));
-  return drawPiece(drafts.piecesOf(draft)[number].map((edge) => edge && [looks[edge[0]], edge[1]]));
+  const edges = drafts.piecesOf(draft)[number];
+  return drawing.drawPiece(
+    edges.map((edge) => (drafts.isLost(draft, number) ? drawing.WILD_EDGE : lookOf(looks, edge))),
+  );
 }
 
-const place = (at) => `Piece ${(at >> 2) + 1}, ${SIDES[at % 4]} edge`;
+function place(draft, at) {
+  const onFrame = at - drafts.frameStart(draft);
+  if (onFrame >= 0) return `Frame, side ${onFrame + 1}`;
+  return `Piece ${drafts.pieceAt(draft, at) + 1}, ${SIDE_NAMES[draft.sides][at % draft.sides]} edge`;
+}
+
 const goTo = (draft, at) => Object.assign(draft, { at, full: false });
 
 function prompt(draft) {
   if (draft.full) return "All done. Tap an edge to change it";
-  return drafts.isLost(draft, draft.at >> 2) ? `Piece ${(draft.at >> 2) + 1} is lost` : place(draft.at);
+  const number = drafts.pieceAt(draft);
+  return drafts.isLost(draft, number) ? `Piece ${number + 1} is lost` : place(draft, draft.at);
+}
+
+function edgeButton(selector, draft, at, label, edit, content) {
+  const attributes = {
+    id: `edge-${at < drafts.frameStart(draft) ? at % draft.sides : at}`,
+    "aria-label": `${place(draft, at)}: ${label ?? "empty"}`,
+    "aria-pressed": String(at === draft.at && !draft.full),
+    onclick: () => edit(() => goTo(draft, at)),
+  };
+  return h(selector, attributes, content);
 }
 
 function pieceInHand(draft, looks, edit) {
-  const number = draft.at >> 2;
-  const sides = drafts.labelsOf(draft)[number].map((label, offset) => {
-    const [at, side] = [4 * number + offset, SIDES[offset]];
-    const attributes = {
-      id: `side-${side}`,
-      "aria-label": `${place(at)}: ${label ?? "empty"}`,
-      "aria-pressed": String(at === draft.at && !draft.full),
-      onclick: () => edit(() => goTo(draft, at)),
-    };
-    return h(`button.side.${side}`, attributes, h("span", {}, label ?? "+"));
+  const number = drafts.pieceAt(draft);
+  const sides = drafts.labelsOf(draft)[number].map((label, side) => {
+    const text = h("span", {}, label ?? "+");
+    const button = edgeButton("button.side", draft, draft.sides * number + side, label, edit, text);
+    return drawing.alongSide(button, draft.sides, side);
   });
   return h(
     "div.table-top",
@@ -145,15 +184,28 @@ function pieceInHand(draft, looks, edit) {
   );
 }
 
+/** The empty board, with a button for each side of its frame. */
+function frameAround(outline, draft, looks, edit) {
+  const sides = drafts.frameOf(draft).map((edge, offset) => {
+    const content = edge ? drawing.drawHalf(...lookOf(looks, edge)) : "+";
+    const at = drafts.frameStart(draft) + offset;
+    return edgeButton("button.frame-side", draft, at, edge && drafts.label(draft, edge), edit, content);
+  });
+  const cells = outline.cells.map(({ angle }) =>
+    h("div.cell.vacant", {}, drawing.drawRing(draft.sides, angle)),
+  );
+  return h("div.table-top", { role: "group", "aria-label": "Frame" }, laidOut(outline, cells, sides));
+}
+
 function palette(draft, looks, edit) {
-  const closed = draft.full || drafts.isLost(draft, draft.at >> 2);
+  const closed = draft.full || drafts.isLost(draft, drafts.pieceAt(draft));
   const choose = (edge) => {
     if (closed) return;
     edit(() => drafts.chooseEdge(draft, edge));
     announce(`${drafts.label(draft, edge)}. Now: ${prompt(draft)}`);
   };
   const buttons = looks.flatMap((look, picture) =>
-    [0, 1].map((half) =>
+    drafts.halvesOf(draft).map((half) =>
       h(
         "button.half",
         {
@@ -161,7 +213,7 @@ function palette(draft, looks, edit) {
           "aria-disabled": String(closed),
           onclick: () => choose([picture, half]),
         },
-        drawHalf(look, half),
+        drawing.drawHalf(look, half),
         h("span", {}, drafts.label(draft, [picture, half])),
       ),
     ),
@@ -170,7 +222,7 @@ function palette(draft, looks, edit) {
 }
 
 function lostButton(draft, edit) {
-  const number = draft.at >> 2;
+  const number = drafts.pieceAt(draft);
   const onclick = () => {
     edit(() => drafts.toggleLost(draft));
     announce(`Now: ${prompt(draft)}`);
@@ -185,22 +237,11 @@ function allPieces(draft, looks, edit) {
     const attributes = {
       id: `piece-${number}`,
       "aria-label": `Piece ${number + 1}: ${shows}`,
-      "aria-pressed": String(number === draft.at >> 2),
-      onclick: () => edit(() => goTo(draft, 4 * number)),
+      "aria-pressed": String(number === drafts.pieceAt(draft)),
+      onclick: () => edit(() => goTo(draft, draft.sides * number)),
     };
     return h("button.piece", attributes, drawn(draft, number, looks), h("b", {}, number + 1));
   });
-  const tray = h("div.table-top.tray", {}, pieces);
-  tray.style.setProperty("--cols", draft.cols);
-  const size = { rows: String(draft.rows), cols: String(draft.cols) };
-  const onchange = ({ target }) => edit(() => (draft[target.name] = Number(target.value)));
-  return [
-    tray,
-    h(
-      "div.options",
-      { onchange },
-      choice("Rows", "rows", size, LENGTHS),
-      choice("Columns", "cols", size, LENGTHS),
-    ),
-  ];
+  const cols = draft.board ? Math.ceil(Math.sqrt(pieces.length)) : draft.cols;
+  return styled(h("div.table-top.tray", {}, pieces), { cols });
 }

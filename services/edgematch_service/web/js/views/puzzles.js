@@ -23,7 +23,7 @@ export async function puzzlesView({ params, signal }) {
   );
   const { items, pager } = await listPage("/puzzles", valuesOf(form), params, signal);
   const rows = items.map((stored) => [
-    h("a", { href: `#/puzzles/${stored.id}` }, boardSize(stored), " ", shortId(stored.id)),
+    h("a", { href: `#/puzzles/${stored.id}` }, boardSize(stored.puzzle), " ", shortId(stored.id)),
     badge(stored.outcome ?? "unknown"),
     tally(stored, "solution_count"),
     tally(stored, "distinct_count"),
@@ -42,7 +42,7 @@ export async function puzzlesView({ params, signal }) {
 
 export async function puzzleView(view) {
   const stored = await getJson(`/puzzles/${view.id}`, {}, view.signal);
-  const title = heading(`A ${boardSize(stored)} puzzle`, "Stored as ", shortId(stored.id));
+  const title = heading(`A ${boardSize(stored.puzzle)} puzzle`, "Stored as ", shortId(stored.id));
   return [
     h("div.titled", {}, title, printButton(stored.id, view.signal)),
     await answer(stored.id, stored.puzzle, stored, view),

@@ -6,7 +6,7 @@ import { framed } from "../board.js";
 import { announce, h } from "../dom.js";
 import { slice } from "../paging.js";
 import { linkButton, loadedImage, save, segmented, table } from "../widgets.js";
-import { number, tally } from "../words.js";
+import { degrees, number, tally } from "../words.js";
 import { hints, piecesShown, withShown } from "./hints.js";
 
 const COLUMNS = { Row: "td", Column: "td", Piece: "td", Turn: "td" };
@@ -16,7 +16,7 @@ export async function solutionPanel({ id, problem, search, own }, { params, sign
   const distinct = params.distinct === "true";
   const countKey = distinct ? "distinct_count" : "solution_count";
   const position = Math.min(wholeNumber(params.solution) || 1, Number(search[countKey]));
-  const [size, fixed] = [problem.pieces.length, problem.fixed?.length ?? 0];
+  const [size, fixed] = [problem.outline.cells.length, problem.fixed?.length ?? 0];
   const shown = piecesShown(params, size, fixed);
 
   const path = `/puzzles/${id}/solutions`;
@@ -61,7 +61,16 @@ function downloadLink(svg) {
 function inWords(grid) {
   const rows = grid.flatMap((cells, row) =>
     cells.flatMap((cell, col) =>
-      cell ? [[row + 1, col + 1, cell.piece, `${90 * cell.turns}° clockwise`]] : [],
+      cell
+        ? [
+            [
+              row + 1,
+              col + 1,
+              cell.piece,
+              `${cell.back ? "Over, then " : ""}${degrees(cell.edges.length, cell.turns)} clockwise`,
+            ],
+          ]
+        : [],
     ),
   );
   return h("div.unseen", {}, table("Where each piece goes", COLUMNS, rows));

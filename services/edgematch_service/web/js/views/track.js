@@ -1,6 +1,6 @@
 // Laying some cards, and learning whether a solution goes on from there without seeing it.
 
-import { disputes, framed, misfitList } from "../board.js";
+import { boardOfCells, disputes, framed, misfitList } from "../board.js";
 import { fill, h } from "../dom.js";
 import * as layings from "../laying.js";
 import { prober } from "../probe.js";
@@ -14,7 +14,7 @@ import { searching } from "./progress.js";
 export function trackPanel(puzzle, { signal }) {
   const { id, problem } = puzzle;
   const laying = forTab.get(`laying.${id}`) ?? layings.freshLaying(problem);
-  const probe = prober(problem, signal);
+  const probe = prober(signal);
   const board = h("div.table-top.board", { role: "group", "aria-label": "Your board" });
   const [toolbar, warnings, tray] = [h("div"), h("div.stack"), h("div.stack")];
   const [verdict, progress] = [h("div"), h("div")];
@@ -29,7 +29,7 @@ export function trackPanel(puzzle, { signal }) {
       fill(verdict);
     }
     forTab.set(`laying.${id}`, laying);
-    fill(board, boardCells(puzzle, laying, edit));
+    fill(board, boardOfCells(problem, boardCells(puzzle, laying, edit)));
     fill(toolbar, tools(puzzle, laying, edit));
     fill(warnings, disputes(puzzle, layings.boardOf(problem, laying)));
     fill(tray, looseCards(puzzle, laying, edit));
@@ -46,8 +46,8 @@ export function trackPanel(puzzle, { signal }) {
     const status = searching();
     fill(progress, status.element);
     try {
-      const answer = await probe.ask(layings.fixedOf(problem, laying), status.show);
-      solution = answer.solution ?? solution;
+      const answer = await probe.ask(layings.problemWith(problem, laying), status.show);
+      solution = layings.solutionWith(laying, answer.solution) ?? solution;
       return answer.outcome;
     } finally {
       fill(progress);
@@ -58,7 +58,12 @@ export function trackPanel(puzzle, { signal }) {
     const laid = layings.boardOf(problem, laying);
     const faults = misfits(problem, laid);
     if (faults.length) return say(".bad", "Something does not fit.", misfitList(problem, laid, faults));
-    if (layings.isComplete(laying)) return say(".good", "Solved!", "Every card is laid, and every edge fits.");
+    if (layings.isComplete(laying))
+      return say(
+        ".good",
+        "Solved!",
+        `Every ${problem.spare ? "cell is filled" : "card is laid"}, and every edge fits.`,
+      );
     const outcome = await search();
     if (outcome === "unsolvable") {
       say(".bad", "No.", "No solution goes on from here. Turn a card, or take one off, and ask again.");
@@ -73,8 +78,8 @@ export function trackPanel(puzzle, { signal }) {
     } else if (wantsCard) {
       edit(() => layings.layNext(problem, laying, solution));
       const cell = layings.placeOf(laying, laying.held);
-      board.children[cell].scrollIntoView({ block: "nearest", inline: "center" });
-      const where = `Piece ${laying.held} goes in ${cellName(cell, problem.cols)}.`;
+      document.getElementById(`cell-${cell}`).scrollIntoView({ block: "nearest", inline: "center" });
+      const where = `Piece ${laying.held} goes in ${cellName(problem.outline.cells[cell])}.`;
       say(".good", layings.isComplete(laying) ? "Solved!" : "On track.", where);
     } else {
       say(".good", "Yes.", "A solution goes on from here.");
