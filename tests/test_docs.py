@@ -26,6 +26,7 @@ PRINTS = {
         "solved.png: \x89PNG",
     ],
     "edgematch.analyse(problem.puzzle)": [],
+    'board="triangle:2", spare=True': [],
     'client.wait(batch["id"])': ["{'solved': 2, 'unsolvable': 1, 'unknown': 0}\n1 2 505.375\n"],
     "except RefusedError": ["422 owls piece 1 needs 4 labels"],
     "--all --distinct": [
