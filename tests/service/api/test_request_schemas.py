@@ -84,5 +84,6 @@ def test_both_take_and_refuse_the_same_values(document, key):
     ]
     values += ["rectangle:1x1", {"cells": [[None, 1, None, 1]]}, {"cells": []}, {"cells": [[None]]}]
     values += [[{"top": 1, "right": 2, "bottom": 3} | more] for more in ({}, {"left": 4, "id": "x"})]
-    problems = [ONE | {"rows": 1, "cols": 1} | {key: value} for value in values]
+    size = {} if key in ("pieces", "board") else {"rows": 1, "cols": 1}
+    problems = [ONE | size | {key: value} for value in values]
     assert [problem for problem in problems if fits(document, problem) != is_read(problem)] == []
