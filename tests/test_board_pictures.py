@@ -37,13 +37,14 @@ def picture(board, sides):
     frame = [] if outline.cuts else [str(at) for at, _ in enumerate(geometry.rim_loop, 1)]
 
     def frame_side(polygon, side, label):
-        return legible(polygon, side, 40, f'<text y="16" font-size="44" fill="#d55e00">{label}</text>', along=False)
+        text = f'<text y="16" font-size="44" fill="#d55e00">{label}</text>'
+        return legible(polygon, side, 40, text, along=False)
 
     parts += surroundings(Rules(geometry, frame=frame), frame_side, "#555", 44)
     size = f"{outline.width + 2 * margin:.0f} {outline.height + 2 * margin:.0f}"
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size}" font-family="sans-serif" font-size="56"'
-        f' text-anchor="middle">\n<rect width="100%" height="100%" fill="#fff"/>\n'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size}" font-family="sans-serif"'
+        ' font-size="56" text-anchor="middle">\n<rect width="100%" height="100%" fill="#fff"/>\n'
         f"{''.join(in_cell(polygon, drawing, margin) for polygon, drawing in parts)}</svg>\n"
     )
 
