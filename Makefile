@@ -10,7 +10,7 @@ SITE := lib/python*/site-packages
 .PHONY: run test test-quick test-lowest test-faults test-compose lint bench
 
 run: .venv/with-photo
-	$(BIN)/edgematch serve $(if $(PORT),--port $(PORT))
+	$(BIN)/edgematch serve $(if $(PORT),--port $(PORT)) $(if $(filter-out 0,$(SHARE)),--share)
 
 test: .venv/with-test
 	$(BIN)/pytest $(PARALLEL)

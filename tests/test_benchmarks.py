@@ -35,7 +35,7 @@ def test_a_framed_board_spreads_its_colours_evenly():
         ("formats", "as CSV"),
         ("hard-published", "53,312 distinct"),
         ("analysis", "at most 20×"),
-        ("photos", "Reading one photograph"),
+        ("photos", "A first reading"),
     ],
 )
 def test_a_section_runs_alone(section, last_row):
@@ -49,8 +49,8 @@ def test_a_folder_of_photographs_is_judged_by_its_labels(tmp_path):
     shot, pieces = photograph(), [piece.edges for piece in PUZZLE.pieces]
     (tmp_path / "a.jpg").write_bytes(shot.data)
     (tmp_path / "b.jpg").write_bytes(shot.data)
-    right = {"file": "a.jpg", "pieces": pieces, "corners": shot.corners.tolist(), "solution_count": 1}
+    right = {"file": "a.jpg", "pieces": pieces, "corners": shot.corners.tolist()}
     mislabelled = right | {"file": "b.jpg", "pieces": pieces[::-1]}
     (tmp_path / "index.jsonl").write_text(f"{json.dumps(right)}\n{json.dumps(mislabelled)}\n")
     command = [sys.executable, "-m", "benchmarks", "photos", "--photos", tmp_path]
-    assert "| 1 of 2; b.jpg is wrong" in subprocess.check_output(command, cwd=ROOT, encoding="utf-8")
+    assert "| 1 of 2; not b.jpg" in subprocess.check_output(command, cwd=ROOT, encoding="utf-8")

@@ -28,7 +28,7 @@ PRINTS = {
     "edgematch.analyse(problem.puzzle)": [],
     'board="triangle:2", spare=True': [],
     'client.wait(batch["id"])': ["{'solved': 2, 'unsolvable': 1, 'unknown': 0}\n1 2 505.375\n"],
-    "except RefusedError": ["422 owls piece 1 needs 4 labels"],
+    "except RefusedError": ["422 owls piece 2 needs 4 labels"],
     "--all --distinct": [
         *("PR 6 BR BL 2 CL CR 7 BL", "2:\nNo Solution", "?  ? ?  W  2 g", "?  ? ?  W  2 g", "1:", "1:"),
         *('"name": "framed", "outcome": "solved"', "three.svg: <svg"),
@@ -116,4 +116,4 @@ def test_links_lead_somewhere(page):
         assert linked.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", linked.read_text("utf-8"))
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [heading.lower().replace(" ", "-").replace(",", "") for heading in headings]

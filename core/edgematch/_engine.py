@@ -12,9 +12,10 @@ from edgematch._model.checks import checked_text
 from edgematch._model.errors import Choice, TooLargeError, quoted
 from edgematch._model.kinds import Kinds
 from edgematch._model.puzzle import pack, unpack
+from edgematch._model.reading import NoBoardError
 from edgematch._model.result import Outcome, outcome_of, unpacked_boards, variants
 from edgematch._model.rules import Rules
-from edgematch._photo.read import NoPhotoExtraError, open_photo, read_pixels, solved_picture
+from edgematch._photo.read import NoPhotoExtraError, Photograph
 from edgematch._read.reading import Limits, Options, read_input
 from edgematch._solver.best.find import check_has_best
 from edgematch._solver.part import Part, Run
@@ -30,7 +31,7 @@ from edgematch._write.csv import ANALYSIS_KEYS, COUNT_KEYS, csv_lines
 from edgematch._write.json import Json, counts_json, json_list, problem_json, result_chunks, solution_json
 from edgematch._write.judge import judge_text, packed_judge_text
 from edgematch._write.outlines import outline_json
-from edgematch._write.reading import reading_json, reading_list
+from edgematch._write.reading import cards_json, reading_input, reading_json
 from edgematch._write.stored import RuleColumns, stored_texts, view_layout
 from edgematch._write.svg.board import svg_text
 from edgematch._write.svg.sheet import sheet_svg
@@ -51,10 +52,12 @@ __all__ = [
     "Json",
     "Kinds",
     "Limits",
+    "NoBoardError",
     "NoPhotoExtraError",
     "Options",
     "Outcome",
     "Part",
+    "Photograph",
     "RuleColumns",
     "Rules",
     "Run",
@@ -66,6 +69,7 @@ __all__ = [
     "best_judge",
     "best_summary",
     "best_svg",
+    "cards_json",
     "check_has_best",
     "checked_text",
     "counts_json",
@@ -74,7 +78,6 @@ __all__ = [
     "json_list",
     "judge_text",
     "limits",
-    "open_photo",
     "outcome_of",
     "outline_json",
     "overall_grade",
@@ -83,14 +86,12 @@ __all__ = [
     "problem_json",
     "quoted",
     "read_input",
-    "read_pixels",
+    "reading_input",
     "reading_json",
-    "reading_list",
     "result_chunks",
     "sheet_svg",
     "solution_json",
     "solve_listing",
-    "solved_picture",
     "stored_texts",
     "svg_text",
     "unpack",

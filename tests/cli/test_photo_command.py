@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.harness.photos import PUZZLE, photograph, puzzle_of
+from tests.harness.photos import photograph, with_hidden_edges
 from tests.harness.puzzles import ROOT
 
 EXAMPLE = ROOT / "examples/cards.jpg"
@@ -14,7 +14,7 @@ def test_the_list_is_input_for_solve_and_the_json_is_the_same_puzzle(edgematch):
     listed = edgematch("photo", "-", input=EXAMPLE.read_bytes())
     assert (listed.status, listed.err) == (0, "")
     reading = json.loads(edgematch("photo", EXAMPLE, "--format", "json").out)
-    assert set(reading) == {"problem", "cards", "doubtful"}
+    assert set(reading) == {"problem", "cards", "doubtful", "sure", "proposal", "as_they_lie"}
     from_list, from_json = (
         json.loads(edgematch("solve", "--format", "json", input=text).out)["results"][0]
         for text in (listed.out, json.dumps(reading["problem"]))
@@ -35,14 +35,27 @@ def test_in_the_picture_every_half_runs_on_into_its_neighbour(edgematch, tmp_pat
             assert np.abs(before - after).mean((1, 2)).max() < 15
 
 
-def test_cards_without_a_solution_are_listed_but_give_no_picture(edgematch, tmp_path):
-    only_tops = ",".join(" ".join(label[0] + "L" for label in piece.edges) for piece in PUZZLE.pieces[1:])
-    data = photograph(puzzle_of(f"AR BR CR DR,{only_tops}")).data
+def test_a_reading_that_is_not_sure_gives_a_list_only_as_a_guess(edgematch, tmp_path):
+    data = with_hidden_edges(photograph(), (4, 2)).data
     ran = edgematch("photo", "-", "--picture", tmp_path / "out.png", input=data)
-    assert (ran.status, len(ran.out.splitlines())) == (1, 10)
-    assert "look at these doubtful edges: " in ran.err
-    assert "no solution" in ran.err
-    assert not (tmp_path / "out.png").exists()
+    assert (ran.status, ran.out, (tmp_path / "out.png").exists()) == (1, "", True)
+    assert "5 bottom" in ran.err
+    assert "not sure" in ran.err
+    guessed, as_json = (edgematch("photo", "-", flag, input=data) for flag in ("--guess", "--format=json"))
+    assert (guessed.status, len(guessed.out.splitlines())) == (0, 10)
+    assert (as_json.status, json.loads(as_json.out)["sure"]) == (0, False)
+
+
+def test_a_refusal_gives_the_cards_and_what_is_told_mends_it(edgematch, tmp_path):
+    data = photograph(count=8).data
+    ran = edgematch("photo", "-", "--format", "json", input=data)
+    assert ran.status == 2
+    (tmp_path / "told.json").write_text(json.dumps({"lost": 1, "cards": json.loads(ran.out)["cards"]}))
+    listed = edgematch("photo", "-", "--told", tmp_path / "told.json", "--guess", input=data).out
+    assert (
+        json.loads(edgematch("solve", "--format", "json", input=listed).out)["results"][0]["outcome"]
+        == "solved"
+    )
 
 
 @pytest.mark.parametrize(
@@ -55,6 +68,7 @@ def test_cards_without_a_solution_are_listed_but_give_no_picture(edgematch, tmp_
             ["photo", "examples/none.jpg", "--picture", "./examples/none.jpg"],
             "would overwrite the photograph",
         ),
+        (["photo", EXAMPLE, "--told", "examples/planes.txt"], "told is not JSON"),
         (["solve", EXAMPLE], "read it with `edgematch photo`"),
     ],
 )

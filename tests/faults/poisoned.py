@@ -45,7 +45,7 @@ poison(
 )
 poison(
     slice,
-    "plan_of",
+    "Search",
     lambda puzzle: puzzle,
     {"poison in a slice": dies, "slicing": raises(ValueError("cannot slice"))},
 )

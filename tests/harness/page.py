@@ -46,7 +46,7 @@ def cell(page, row, col):
 
 
 def lay(page, piece, row, col, turns=0):
-    page.get_by_role("button", name=re.compile(f"^Piece {piece}(:|$)")).tap()
+    page.get_by_role("button", name=re.compile(f"^Card {piece}(:|$)")).tap()
     cell(page, row, col).tap()
     for _ in range(turns):
         button(page, "Turn").tap()

@@ -1,10 +1,6 @@
-"""Steps that a visitor takes with a photograph, and checks of the pictures that the page cuts from it.
-
-An edge is a number, four to a card, as in the page's own code: 6 is the second card's bottom edge.
-"""
+"""Steps that a visitor takes with a photograph, and checks of the pictures that the page cuts from it."""
 
 import base64
-import json
 import re
 from functools import cache
 
@@ -12,10 +8,9 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.harness.page import button, heading
+from tests.harness.page import button
 from tests.harness.photos import PUZZLE, SQUARE, photograph
 
-SIDES = ("top", "right", "bottom", "left")
 READING_TIMEOUT = 90_000
 _SIZE = 64
 _COMPARED = np.pad(np.pad(np.zeros((16, 16), bool), 22, constant_values=True), 2)
@@ -45,7 +40,7 @@ def choose(page, data, control="Choose a file", name="cards.jpg"):
 
 
 def expect_reading(page):
-    expect(heading(page, "Your cards")).to_be_visible(timeout=READING_TIMEOUT)
+    expect(page.get_by_role("region", name="Cards", exact=True)).to_be_visible(timeout=READING_TIMEOUT)
 
 
 def return_with_photo(page):
@@ -60,37 +55,15 @@ def return_with_photo(page):
     page.evaluate(f"async text => {_KEPT}.keep((photo => {photo})(JSON.parse(text)))", _first_reading["kept"])
     page.reload()
     expect_reading(page)
-    return json.loads(_first_reading["kept"])["reading"]
 
 
-def edge_name(edge):
-    return f"card {edge // 4 + 1}, {SIDES[edge % 4]} edge"
+def kept(page):
+    return page.evaluate(f"async () => ({{...await {_KEPT}.keptPhoto(), jpeg: null}})")
 
 
-def edge_button(within, edge):
-    return within.get_by_role("button", name=re.compile(f"^{edge_name(edge).capitalize()}"))
-
-
-def half_box(page, half):
-    return page.get_by_role("group", name=f"Half {half}", exact=True)
-
-
-def half_option(page, half):
-    return page.get_by_role("dialog").get_by_role("button", name=f"Half {half},")
-
-
-def move_edge(page, edge, half):
-    edge_button(page, edge).tap()
-    half_option(page, half).tap()
-    expect(edge_button(half_box(page, half), edge)).to_be_visible()
-
-
-def shown_labels(page):
-    """The half in whose box each edge lies."""
-    halves = page.locator(".half-box button").evaluate_all(
-        "buttons => buttons.map(button => [button.id, button.parentElement.ariaLabel])"
-    )
-    return [dict(halves)[f"edge-{edge}"].removeprefix("Half ") for edge in range(36)]
+def seam_button(page, seam):
+    names = ", and ".join("card {piece}, {side} edge".format(**edge) for edge in seam)
+    return button(page, f"These do not match: {names}")
 
 
 def pixels(canvas):

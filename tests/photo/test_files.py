@@ -12,7 +12,8 @@ from PIL.ExifTags import Base
 from pillow_heif import register_heif_opener
 
 import edgematch
-from edgematch._engine import TooLargeError, open_photo
+from edgematch._engine import TooLargeError
+from edgematch._photo.pixels import decode
 from tests.harness.photos import PUZZLE, is_right, photograph, saved
 
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF")
@@ -41,7 +42,7 @@ def as_a_camera_saves(image, format, orientation):
 
 
 def assert_shows(data, image):
-    found, expected = open_photo(data), open_photo(saved(image, "PNG"))
+    found, expected = decode(data), decode(saved(image, "PNG"))
     assert found.rgb.shape == expected.rgb.shape
     assert np.abs(found.rgb.astype(int) - expected.rgb).mean() < 5
     assert found.scale.tolist() == expected.scale.tolist()
@@ -133,13 +134,13 @@ def test_what_is_transparent_is_white():
 @pytest.mark.parametrize("size", [(5712, 4284), (8064, 6048), (8160, 6144)])
 def test_a_phones_heic_is_not_too_large(size):
     with pytest.raises(edgematch.InputError, match="damaged"):
-        open_photo(heic_header(*size)[:-100])
+        decode(heic_header(*size)[:-100])
 
 
 @pytest.mark.parametrize("mode", ["RGB", "RGBA", "P"])
 def test_a_picture_that_is_reduced_in_bands_is_the_same_picture(mode):
     image = small().convert(mode, dither=Image.Dither.NONE)
-    found = open_photo(saved(image.resize((3003, 2502), Image.Resampling.NEAREST), "PNG", compress_level=1))
+    found = decode(saved(image.resize((3003, 2502), Image.Resampling.NEAREST), "PNG", compress_level=1))
     expected = image.convert("RGB").resize((1400, 1166), Image.Resampling.NEAREST)
     assert np.abs(found.rgb.astype(int) - expected).mean() < 2
 
@@ -210,7 +211,7 @@ def test_a_file_with_wrong_bytes_is_decoded_or_refused(format):
         for at in rng.sample(range(12, 500), 3):
             data[at] = rng.randrange(256)
         try:
-            assert max(open_photo(bytes(data)).rgb.shape) == 1400
+            assert max(decode(bytes(data)).rgb.shape) == 1400
         except edgematch.InputError:
             refused += 1
     assert refused

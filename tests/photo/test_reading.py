@@ -3,13 +3,24 @@
 import subprocess
 import sys
 from collections import Counter
+from itertools import islice
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image
 
 import edgematch
-from tests.harness.photos import PUZZLE, is_right, photograph, puzzle_of, saved, true_labels
+from tests.harness.photos import (
+    PUZZLE,
+    Person,
+    loose,
+    painted_pieces,
+    photograph,
+    puzzle_of,
+    saved,
+    true_labels,
+    with_hidden_edges,
+)
 
 PIECES = [piece.edges for piece in PUZZLE.pieces]
 SIDES = ("top", "right", "bottom", "left")
@@ -43,10 +54,10 @@ def assert_read_exactly(puzzle, shot):
 def test_a_clear_picture_is_read_without_doubt_and_numbered_as_it_lies(layout):
     shot = photograph(layout=layout)
     reading = assert_read_exactly(PUZZLE, shot)
-    assert reading.doubtful == ()
+    assert (reading.doubtful, reading.sure, reading.as_they_lie) == ((), True, False)
     assert [card.piece for card in reading.cards] == list("123456789")
     assert np.abs([card.corners for card in reading.cards] - shot.corners).max() < 12
-    assert is_right(reading, PIECES, shot.corners)
+    assert Person(PIECES, shot.corners).is_right(reading)
 
 
 @pytest.mark.parametrize("layout", ["apart", "touching"])
@@ -100,21 +111,112 @@ def test_a_clear_picture_of_a_near_miss_is_not_bent_into_a_solution(seed):
 
 @pytest.mark.parametrize(("piece", "side"), [(0, 1), (4, 2), (8, 3)])
 def test_an_edge_that_cannot_be_seen_is_doubtful(piece, side):
-    shot = photograph()
-    start, stop, *_ = quad = np.roll(shot.corners[piece], -side, axis=0)
-    hidden = 0.96 * np.array([start, stop, quad.mean(0)]) + 0.04 * quad.mean(0)
-    ImageDraw.Draw(shot.image).polygon(hidden.ravel().tolist(), (240, 242, 238))
-    doubtful = [(edge.piece, edge.side) for edge in edgematch.read_photo(shot.data).doubtful]
+    reading = edgematch.read_photo(with_hidden_edges(photograph(), (piece, side)).data)
+    doubtful = [(edge.piece, edge.side) for edge in reading.doubtful]
     assert (str(piece + 1), SIDES[side]) in doubtful
-    assert len(doubtful) <= 6
+    assert (len(doubtful) <= 6, reading.sure) == (True, False)
 
 
 @pytest.mark.parametrize(
-    ("count", "found"), [(0, "no cards"), (4, "4 cards"), (8, "8 cards"), (10, "10 cards"), (16, "16 cards")]
+    "make",
+    [
+        lambda: photograph(colours=[(205, 40, 40), (209, 52, 38), *HUES[1::2]], shadow=0.3),
+        lambda: photograph(colours=[(205, 40, 40), (225, 95, 30), *HUES[1::2]], shadow=0.3),
+        lambda: with_hidden_edges(photograph(), (0, 1), (2, 2), (4, 0), (4, 3), (7, 1)),
+    ],
+    ids=["two reds", "red and orange", "five edges in glare"],
 )
-def test_another_number_of_cards_is_refused_with_the_count_and_advice(count, found):
-    with pytest.raises(edgematch.InputError, match=f"found {found} in the picture, and need nine: lay all"):
+def test_a_reading_is_exact_or_not_sure_and_a_person_ends_right_within_four_boards(make):
+    shot = make()
+    person, first = Person(PIECES, shot.corners), edgematch.read_photo(shot.data)
+    readings = list(islice(person.boards(shot.data, first), 4))
+    assert all(person.is_exact(reading) for reading in readings if reading.sure)
+    assert person.seams(readings[-1], readings[-1].proposal.grid)["misfits"] == []
+
+
+@pytest.mark.parametrize(
+    ("board", "match"),
+    [
+        ("rectangle:3x3", "equal"),
+        ("rectangle:4x4", "halves"),
+        ("rectangle:3x4", "halves"),
+        ("triangle:3", "halves"),
+        ("hexagon:2", "equal"),
+    ],
+)
+def test_plain_colours_other_numbers_and_other_shapes_are_read(board, match):
+    pieces = painted_pieces(board, match)
+    shot = loose(pieces)
+    reading, person = edgematch.read_photo(shot.data, {"match": match}), Person(pieces, shot.corners, match)
+    assert person.is_exact(reading)
+    assert person.seams(reading, reading.proposal.grid)["misfits"] == []
+
+
+def test_cards_that_lie_solved_are_said_to():
+    solved = [cell.edges for row in next(edgematch.solve(PUZZLE).solutions()).grid for cell in row]
+    reading = edgematch.read_photo(photograph(puzzle_of(",".join(map(" ".join, solved))), 0, "touching").data)
+    assert reading.as_they_lie
+    assert [(cell.piece, cell.turns) for row in reading.proposal.grid for cell in row] == [
+        (n, 0) for n in "123456789"
+    ]
+
+
+@pytest.mark.parametrize(("count", "found"), [(0, "no cards"), (8, "8 cards"), (10, "10 cards")])
+def test_a_number_of_cards_that_fills_no_board_is_refused_with_those_cards(count, found):
+    with pytest.raises(
+        edgematch.InputError, match=f"found {found} in the picture, and that fills no"
+    ) as raised:
         edgematch.read_photo(photograph(count=count).data)
+    assert len(raised.value.cards) == count
+
+
+def test_a_lost_card_is_wild():
+    shot = photograph(count=8)
+    reading = edgematch.read_photo(shot.data, {"lost": 1})
+    assert reading.problem.puzzle.pieces[8].edges == (reading.problem.puzzle.wild,) * 4
+    assert Person(PIECES[:8], shot.corners).seams(reading, reading.proposal.grid)["misfits"] == []
+
+
+def edge(piece, side):
+    return {"piece": piece, "side": side}
+
+
+def test_told_cards_keep_their_ids_and_told_seams_are_obeyed_against_the_picture():
+    shot = photograph()
+    cards = [{"piece": f"#{at}", "corners": corners.tolist()} for at, corners in enumerate(shot.corners)]
+    # The first two are AR and CL, and the others AR and AL.
+    told = {
+        "fits": [[edge("#0", "top"), edge("#1", "top")]],
+        "misfits": [[edge("#8", "top"), edge("#2", "top")]],
+    }
+    puzzle = edgematch.read_photo(shot.data, told | {"cards": cards}).problem.puzzle
+    tops, pairs = {piece.id: piece.edges[0] for piece in puzzle.pieces}, list(map(set, puzzle.pairs))
+    assert ({tops["#0"], tops["#1"]} in pairs, {tops["#8"], tops["#2"]} in pairs) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("told", "cause"),
+    [
+        ([], "must be an object"),
+        ({"fit": []}, "unknown key 'fit'"),
+        ({"match": "same"}, "halves or equal"),
+        ({"lost": -1}, "whole number"),
+        (
+            {"cards": [{"piece": "1", "corners": [[0, 0], [0, 90], [90, 0]]}]},
+            "card 1 must have its corners in clockwise",
+        ),
+        ({"cards": [{"piece": "1", "corners": [[0, 0], [90, 0], [0, "x"]]}]}, "a corner of card 1"),
+        ({"fits": [[edge("1", "top"), edge("10", "top")]]}, "pair 1 of fits names the card '10'"),
+        ({"misfits": [[edge("1", "top"), edge("2", 1)]]}, "the sides are top, right"),
+        (
+            {key: [[edge("1", "top"), edge("2", "top")]] for key in ("fits", "misfits")},
+            "pair 1 of misfits must fit",
+        ),
+    ],
+)
+def test_what_cannot_be_is_refused_with_its_place(told, cause):
+    with pytest.raises(edgematch.InputError, match=cause):
+        edgematch.read_photo(photograph().data, told)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +229,7 @@ def test_another_number_of_cards_is_refused_with_the_count_and_advice(count, fou
     ids=["blank", "noise", "nine cards face down"],
 )
 def test_a_picture_of_something_else_is_refused(pixels):
-    with pytest.raises(edgematch.InputError, match="need nine"):
+    with pytest.raises(edgematch.InputError, match="fills no board"):
         edgematch.read_photo(saved(Image.fromarray(pixels.astype(np.uint8)), "PNG"))
 
 

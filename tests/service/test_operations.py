@@ -33,10 +33,9 @@ def test_the_stored_form_of_a_waiting_job_stays_as_it_was_released():
     )
     inputs = inputs_of(Batch.of([Problem("n", puzzle, max_solutions=7)]), 1.5, 100)
     assert hash_puzzles(inputs, "") == ["e9b172c1fa6ed67ec68c10bb7ed1ebe1"]
-    assert json.loads(zstandard.decompress(encode_inputs(inputs))) == [
-        [[1, 1, "é\tE", True, "1", None, None]],
-        [["n", 0, "\nx\té\tb c\t1\t1", 1.5, 7]],
-    ]
+    rules, jobs = [1, 1, "é\tE", True, "1", None, None], [["n", 0, "\nx\té\tb c\t1\t1", 1.5, 7]]
+    assert decode_inputs(zstandard.compress(json.dumps([[rules], jobs]).encode())) == inputs
+    assert json.loads(zstandard.decompress(encode_inputs(inputs))) == [[[*rules, None]], jobs]
 
 
 def test_waiting_jobs_come_back_whatever_rules_their_neighbours_have():

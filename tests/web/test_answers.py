@@ -52,15 +52,15 @@ def test_without_spoilers_pieces_are_revealed_one_at_a_time(page):
     page.goto("/")
     page.get_by_role("switch", name="No spoilers").check()
     solve(page, PLANES)
-    assert drawn_pieces(picture(page, "Solution 1 of 4, with 0 of 9 pieces showing")) == []
+    assert drawn_pieces(picture(page, "Solution 1 of 4, with 0 of 9 cards showing")) == []
 
-    link(page, "Reveal the first piece").press("Enter")
-    expect(link(page, "Reveal the next piece")).to_be_focused()
+    link(page, "Reveal the first card").press("Enter")
+    expect(link(page, "Reveal the next card")).to_be_focused()
     page.keyboard.press("Enter")
-    expect(heading(page, "2 of 9 pieces showing")).to_be_visible()
+    expect(heading(page, "2 of 9 cards showing")).to_be_visible()
     page.reload()
-    hinted = drawn_pieces(picture(page, "Solution 1 of 4, with 2 of 9 pieces showing"))
-    expect(page.get_by_role("table", name="Where each piece goes").locator("tbody tr")).to_have_count(2)
+    hinted = drawn_pieces(picture(page, "Solution 1 of 4, with 2 of 9 cards showing"))
+    expect(page.get_by_role("table", name="Where each card goes").locator("tbody tr")).to_have_count(2)
 
     page.get_by_role("switch", name="No spoilers").uncheck()
     whole = drawn_pieces(picture(page, "Solution 1 of 4"))
@@ -73,16 +73,16 @@ def test_fixed_pieces_show_from_the_start_and_hints_add_to_them(page):
     pieces = cases("fixed-and-wild")[5]["problem"]["pieces"]
     page.get_by_label("Puzzle input").fill("\n".join(map(" ".join, pieces)))
     page.get_by_text("Options", exact=True).click()
-    page.get_by_label("Fixed pieces").fill("2@2:2:0")
+    page.get_by_label("Fixed cards").fill("2@2:2:0")
     page.get_by_label("Wild label").fill("?")
     button(page, "Solve").click()
-    [fixed] = drawn_pieces(picture(page, "Solution 1 of 2, with 1 of 9 pieces showing"))
+    [fixed] = drawn_pieces(picture(page, "Solution 1 of 2, with 1 of 9 cards showing"))
     assert fixed.startswith("Piece 2, fixed")
     expect(link(page, "Hide one")).to_be_disabled()
-    link(page, "Reveal the next piece").click()
-    assert len(drawn_pieces(picture(page, "Solution 1 of 2, with 2 of 9 pieces showing"))) == 2
+    link(page, "Reveal the next card").click()
+    assert len(drawn_pieces(picture(page, "Solution 1 of 2, with 2 of 9 cards showing"))) == 2
     page.get_by_text("The puzzle as it was read").click()
-    expect(page.get_by_text("Fixed: piece 2 in row 2, column 2, turned 0°. Wild label: ?.")).to_be_visible()
+    expect(page.get_by_text("Fixed: card 2 in row 2, column 2, turned 0°. Wild label: ?.")).to_be_visible()
 
 
 def test_a_huge_count_shows_exactly_and_can_be_stepped_into(page):
@@ -123,7 +123,7 @@ def test_markup_in_names_ids_and_labels_stays_text(page):
     link(page, problem["name"]).click()
     expect(heading(page, problem["name"])).to_be_visible()
     expect(page).to_have_title(f"{problem['name']} · edgematch")
-    expect(page.locator(".fixes")).to_contain_text(f"Piece {MARKUP}")
+    expect(page.locator(".fixes")).to_contain_text(f"Card {MARKUP}")
     page.get_by_text("The puzzle as it was read").click()
     expect(page.get_by_role("cell", name=MARKUP, exact=True)).to_have_count(5)
     expect(page.locator("main img, main script")).to_have_count(0)
@@ -165,10 +165,10 @@ def test_a_failed_job_says_why(page, start_service):
 def test_one_piece_is_not_called_pieces(page):
     without_spoilers(page)
     solve(page, "a b c d")
-    expect(heading(page, "0 of 1 piece showing")).to_be_visible()
+    expect(heading(page, "0 of 1 card showing")).to_be_visible()
     page.get_by_text("The puzzle as it was read").click()
-    expect(page.get_by_text("A 1 × 1 board of 1 piece, which may turn.")).to_be_visible()
-    assert "1 pieces" not in page.content()
+    expect(page.get_by_text("A 1 × 1 board of 1 card, which may turn.")).to_be_visible()
+    assert "1 cards" not in page.content()
 
 
 def test_a_wide_board_keeps_a_readable_size_and_can_be_fitted_to_a_phone(page, screen):

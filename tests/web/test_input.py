@@ -117,7 +117,7 @@ def test_options_settle_how_the_input_is_read_and_survive_a_reload(page, tolerat
     page.get_by_text("Options", exact=True).click()
     page.get_by_label("Rows").fill("1")
     page.get_by_label("Pairs that fit").fill("2:8")
-    page.get_by_label("Pieces may turn").select_option("No")
+    page.get_by_label("Cards may turn").select_option("No")
     page.reload()
     button(page, "Solve").click()
     expect_counts(page, "1", "1")
@@ -136,7 +136,7 @@ def test_pieces_can_be_clicked_in_and_look_as_they_will_in_the_solution(page):
     for letter in "".join(PLANES.split()):
         button(page, f"{names[letter.lower()]}/{'nose' if letter.islower() else 'tail'}").press("Enter")
     page.reload()
-    first = page.get_by_role("button", name="Piece 1: blue/nose, Red wing/nose, blue/tail, yacht/tail")
+    first = page.get_by_role("button", name="Card 1: blue/nose, Red wing/nose, blue/tail, yacht/tail")
     expect(first).to_be_visible()
     clicked_in = page.locator(".tray path").evaluate_all(
         "paths => paths.map((path) => [path.getAttribute('d'), path.getAttribute('fill')])"
@@ -153,22 +153,22 @@ def test_a_clicked_edge_can_be_corrected(page):
     page.get_by_label("Columns").select_option("1")
     for _ in range(4):
         button(page, "D/head").click()
-    page.get_by_role("button", name="Piece 1, right edge").locator("span").click()
+    page.get_by_role("button", name="Card 1, right edge").locator("span").click()
     button(page, "A/tail").click()
     button(page, "Remove the last").click()
-    expect(button(page, "Piece 1: empty, A/tail, empty, empty")).to_be_visible()
+    expect(button(page, "Card 1: empty, A/tail, empty, empty")).to_be_visible()
 
     page.get_by_label("Name of picture 2").fill("A")
     button(page, "Solve").click()
     expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("a name of its own")
-    expect(heading(page, "Click in your pieces")).to_be_visible()
+    expect(heading(page, "Click in your cards")).to_be_visible()
 
 
 def test_picking_an_example_clears_the_saved_options(page):
     page.goto("/")
     page.get_by_text("Options", exact=True).click()
     page.get_by_label("Rows").fill("2")
-    page.get_by_label("Pieces may turn").select_option("No")
+    page.get_by_label("Cards may turn").select_option("No")
     page.reload()
     page.get_by_role("button", name="Planes").click()
     expect(page.get_by_label("Rows")).to_have_value("")
@@ -185,14 +185,14 @@ def test_a_tap_too_many_overwrites_nothing(page):
     page.get_by_label("Columns").select_option("2")
     click_in(page, ["aaaa", "bbbb"])
     button(page, "D/tail").click(force=True)
-    expect(button(page, "Piece 2: B/head, B/head, B/head, B/head")).to_be_visible()
+    expect(button(page, "Card 2: B/head, B/head, B/head, B/head")).to_be_visible()
 
-    page.get_by_role("button", name="Piece 1: ").click()
+    page.get_by_role("button", name="Card 1: ").click()
     click_in(page, ["cccc"])
     button(page, "D/tail").click(force=True)
-    expect(button(page, "Piece 1: C/head, C/head, C/head, C/head")).to_be_visible()
-    expect(button(page, "Piece 2: B/head, B/head, B/head, B/head")).to_be_visible()
+    expect(button(page, "Card 1: C/head, C/head, C/head, C/head")).to_be_visible()
+    expect(button(page, "Card 2: B/head, B/head, B/head, B/head")).to_be_visible()
 
     page.get_by_label("Columns").select_option("3")
     click_in(page, ["d"])
-    expect(button(page, "Piece 3: D/head, empty, empty, empty")).to_be_visible()
+    expect(button(page, "Card 3: D/head, empty, empty, empty")).to_be_visible()

@@ -82,14 +82,14 @@ def test_a_typed_line_of_question_marks_needs_no_option_and_spoils_nothing(page)
     without_spoilers(page)
     solve(page, "\n".join(map(" ".join, LOST["pieces"])))
     expect(panel(page).get_by_role("img")).to_have_count(12)
-    expect(heading(page, "0 of 9 pieces showing")).to_be_visible()
+    expect(heading(page, "0 of 9 cards showing")).to_be_visible()
 
 
 def test_a_clicked_in_piece_can_be_marked_as_lost_and_as_found(page):
     page.goto("/#/pieces")
     page.get_by_label("Rows").select_option("1")
     page.get_by_label("Columns").select_option("2")
-    button(page, "Mark piece 1 as lost").click()
+    button(page, "Mark card 1 as lost").click()
     click_in(page, ["aaaa"])
     button(page, "Solve").click()
     expect(panel(page)).to_contain_text("1 card would complete")
@@ -98,9 +98,9 @@ def test_a_clicked_in_piece_can_be_marked_as_lost_and_as_found(page):
     )
 
     link(page, "Click in").click()
-    button(page, "Piece 1: lost").click()
-    button(page, "Mark piece 1 as found").click()
-    expect(button(page, "Piece 1: empty, empty, empty, empty")).to_be_visible()
+    button(page, "Card 1: lost").click()
+    button(page, "Mark card 1 as found").click()
+    expect(button(page, "Card 1: empty, empty, empty, empty")).to_be_visible()
 
 
 def test_any_piece_of_a_stored_puzzle_can_be_taken_as_lost(page):
@@ -108,7 +108,7 @@ def test_any_piece_of_a_stored_puzzle_can_be_taken_as_lost(page):
         page, {"rows": 1, "pairs": [], "border": "0", "rotate": False, "pieces": [list("0?00"), list("000?")]}
     )
     page.get_by_text("A card is lost").click()
-    page.get_by_label("Which one").select_option("Piece 2")
+    page.get_by_label("Which one").select_option("Card 2")
     button(page, "Show what it could have been").click()
     expect(panel(page).get_by_role("img")).to_have_accessible_name("top 0, right 0, bottom 0, left ?")
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from edgematch import read
 from tests.harness.page import TRACK, button, heading, lay, link, verdict
-from tests.harness.photo_page import SIDES, arrive, expect_reading, return_with_photo
+from tests.harness.photo_page import arrive, cards_on, expect_reading, own_board, return_with_photo
 from tests.harness.photos import photograph, puzzle_of
 from tests.harness.puzzles import SAMPLE_IN
 
@@ -31,6 +31,8 @@ def test_the_users_own_cards_are_laid(page):
     return_with_photo(page)
     button(page, TRACK).click()
     expect(page.locator(".loose canvas")).to_have_count(9)
+    for part in (page.locator(".loose"), button(page, "Check")):
+        expect(part).to_be_in_viewport(ratio=0.99)
     lay(page, 1, 1, 1, turns=1)
     expect(page.locator(".board canvas")).to_have_css("rotate", "90deg")
     button(page, "Start again").click()
@@ -41,27 +43,16 @@ def test_the_users_own_cards_are_laid(page):
     expect_no_labels(page)
 
 
-def test_laying_a_seam_that_was_said_not_to_match_brings_a_warning(page):
-    return_with_photo(page)
-    button(page, "Solve").click()
-    seam = page.get_by_role("button", name="These do not match").first
-    edges = re.findall(r"card (\d), (\w+) edge", seam.get_attribute("aria-label"))
-    seam.click()
-    link(page, "Check the reading").click()
-    button(page, TRACK).click()
-    for col, (card, side), facing in zip((1, 2), edges, ("right", "left"), strict=True):
-        lay(page, card, 1, col, turns=(SIDES.index(facing) - SIDES.index(side)) % 4)
-    expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("They meet on this board")
-
-
 def test_a_lost_card_is_made_of_the_users_own_halves(page):
     return_with_photo(page)
     button(page, "Solve").click()
     page.get_by_text("A card is lost").click()
-    page.get_by_label("Which one").select_option("Piece 5")
+    page.get_by_label("Which one").select_option("Card 5")
     button(page, "Show what it could have been").click()
     first = page.get_by_role("region", name="Lost card").get_by_role("img").first
     expect(first.locator("canvas")).to_have_count(4)
+    assert cards_on(own_board(page)).count(None) == 1
+    expect(page.locator(".seam").and_(page.get_by_label("card 5,"))).to_have_count(0)
     expect_no_labels(page)
 
 
@@ -75,11 +66,11 @@ def test_without_a_solution_the_reading_comes_first_and_all_offers_show_own_card
     expect(page.locator(".fixes li").first.locator("canvas")).to_have_count(3)
     offers = ["Was the photograph read right?", "Was an edge misread?"]
     expect(page.get_by_role("main").get_by_role("heading", level=2)).to_have_text(offers)
-    expect(link(page, "Check the reading")).to_have_attribute("href", "#/photo")
+    expect(link(page, "Check the cards")).to_have_attribute("href", "#/photo")
     expect_no_labels(page)
 
     link(page, "Best board").click()
-    expect(heading(page, "8 of 9 pieces fit")).to_be_visible()
+    expect(heading(page, "8 of 9 cards fit")).to_be_visible()
     expect(page.locator(".board canvas")).to_have_count(8)
     expect_no_labels(page)
 

@@ -20,9 +20,9 @@ from tests.harness.photo_page import (
     difference,
     expect_reading,
     is_solved,
+    kept,
     own_board,
     pixels,
-    recognised,
     return_with_photo,
     shot,
 )
@@ -36,10 +36,9 @@ AS_DATA_URL = """() => new Promise(resolve => {
 TINY = saved(Image.new("RGB", (9, 9)), "PNG")
 
 
-def cut_cards(page):
-    return [
-        recognised(pixels(card)) for card in page.get_by_role("region", name="Cards").locator("canvas").all()
-    ]
+def solves(page):
+    button(page, "Solve").click()
+    return is_solved(own_board(page))
 
 
 def test_a_newcomer_takes_a_photo_and_sees_their_own_cards_solved(page, screen):
@@ -52,17 +51,19 @@ def test_a_newcomer_takes_a_photo_and_sees_their_own_cards_solved(page, screen):
     assert camera.get_attribute("capture") == "environment"
     expect(page.get_by_text("Reading the cards…")).to_be_visible()
     expect_reading(page)
-    assert sent.value.header_value("content-type") == "image/jpeg"
+    assert sent.value.header_value("content-type").startswith("multipart/form-data")
     expect(page.get_by_text("does not store it")).to_be_visible()
-    assert None not in cut_cards(page)
-    expect(page.get_by_role("region", name="Edges").locator(".own-edge")).to_have_count(36)
+    expect(heading(page, "9 cards in the picture")).to_be_visible()
 
     expect(button(page, "Solve")).to_be_in_viewport()
     button(page, "Solve").click()
     assert is_solved(own_board(page))
     page.reload()
+    expect(page.locator(".own-board canvas")).to_be_visible()
+    expect(link(page, "Photo")).to_have_attribute("aria-current", "page")
+    expect(link(page, "See the whole batch").or_(button(page, "Print"))).to_have_count(0)
     assert is_solved(decoded(download(page, "Download this picture")))
-    link(page, "Check the reading").click()
+    link(page, "Check the cards").click()
     expect_reading(page)
 
 
@@ -73,8 +74,7 @@ def test_a_large_photograph_that_the_phone_stored_sideways_is_cut_as_it_is_seen(
     arrive(page)
     choose(page, saved(sideways, "JPEG", exif=exif))
     expect_reading(page)
-    button(page, "Solve").click()
-    assert is_solved(own_board(page))
+    assert solves(page)
 
 
 def test_only_the_reduced_copy_is_sent_and_so_xmp_cannot_turn_the_cuts(page):
@@ -84,7 +84,7 @@ def test_only_the_reduced_copy_is_sent_and_so_xmp_cannot_turn_the_cuts(page):
     arrive(page)
     page.evaluate("""() => {
         const send = fetch;
-        fetch = (url, init) => (url.includes("photos") && (window.sent = init.body), send(url, init));
+        fetch = (url, init) => ((window.sent ??= init.body?.get("file")), send(url, init));
     }""")
     choose(page, saved(shot().image.resize((3600, 3000)), "JPEG", exif=exif, xmp=xmp))
     expect_reading(page)
@@ -94,7 +94,7 @@ def test_only_the_reduced_copy_is_sent_and_so_xmp_cannot_turn_the_cuts(page):
         False,
         False,
     )
-    assert None not in cut_cards(page)
+    assert solves(page)
 
 
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP"])
@@ -120,10 +120,10 @@ def test_without_spoilers_the_users_cards_are_revealed_one_at_a_time(page, scree
     return_with_photo(page)
     page.get_by_role("switch", name="No spoilers").check()
     button(page, "Solve").click()
-    assert cards_on(own_board(page, "with 0 of 9 pieces showing")) == [None] * 9
-    link(page, "Reveal the first piece").click()
-    link(page, "Reveal the next piece").click()
-    hinted = cards_on(own_board(page, "with 2 of 9 pieces showing"))
+    assert cards_on(own_board(page, "with 0 of 9 cards showing")) == [None] * 9
+    link(page, "Reveal the first card").click()
+    link(page, "Reveal the next card").click()
+    hinted = cards_on(own_board(page, "with 2 of 9 cards showing"))
     expect(page.get_by_role("button", name="These do not match")).to_have_count(1)
 
     page.get_by_role("switch", name="No spoilers").uncheck()
@@ -148,7 +148,7 @@ def test_another_puzzle_is_not_shown_with_the_photograph(page):
 def test_a_forgotten_photograph_is_gone_from_the_browser(page, screen):
     return_with_photo(page)
     button(page, "Solve").click()
-    link(page, "Check the reading").click()
+    link(page, "Check the cards").click()
     page.once("dialog", lambda question: question.accept())
     button(page, "Forget this photo").click()
     expect(heading(page, "For a good reading")).to_be_visible()
@@ -156,8 +156,6 @@ def test_a_forgotten_photograph_is_gone_from_the_browser(page, screen):
     expect(heading(page, "For a good reading")).to_be_visible()
     page.go_back()
     expect(page.get_by_alt_text("Solution 1 of")).to_be_visible()
-    page.goto("/#/photo/seams/1-7")
-    expect(heading(page, "Nothing to mend")).to_be_visible()
 
 
 def test_a_refusal_is_shown_and_the_earlier_photograph_stays(page, screen, embedded, tolerated):
@@ -168,7 +166,7 @@ def test_a_refusal_is_shown_and_the_earlier_photograph_stays(page, screen, embed
     expect(page.locator("main").get_by_role("alert")).to_be_in_viewport()
     expect(page.locator("main").get_by_role("alert")).to_have_text(detail, ignore_case=True)
     expect_reading(page)
-    assert None not in cut_cards(page)
+    assert solves(page)
 
 
 def test_a_file_that_is_dropped_on_the_view_is_sent(page, tolerated):
@@ -203,3 +201,30 @@ def test_where_storage_is_forbidden_the_photograph_lasts_in_memory(page):
     expect(page.get_by_text("it is lost when you reload")).to_be_visible()
     button(page, "Solve").click()
     assert is_solved(own_board(page))
+
+
+def test_a_photograph_that_an_earlier_release_kept_opens(page):
+    store = """async ([jpeg, corners]) => {
+        const done = request => new Promise(resolve => (request.onsuccess = () => resolve(request.result)));
+        await done(indexedDB.deleteDatabase("edgematch"));
+        const opening = indexedDB.open("edgematch");
+        const reading = { corners, disputed: [[0, 4]], submitted: {} };
+        const photo = { jpeg: new Uint8Array(jpeg).buffer, reading };
+        opening.onupgradeneeded = () => opening.result.createObjectStore("photo").put(photo, "latest");
+        (await done(opening)).close();
+    }"""
+    page.goto("/#/puzzles")
+    page.evaluate(store, [list(shot().data), shot().corners.tolist()])
+    page.goto("/#/photo")
+    button(page, "Read these cards").click()
+    assert solves(page)
+    assert kept(page)["told"]["misfits"] == [[{"piece": piece, "side": "top"} for piece in "12"]]
+
+
+def test_a_whole_board_shows_on_a_laptop(page):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    return_with_photo(page)
+    button(page, "Solve").click()
+    expect(page.get_by_role("img", name="Solution 1 of")).to_be_in_viewport(ratio=1)
+    solve(page, named("Planes"))
+    expect(page.get_by_alt_text("Solution 1 of 4")).to_be_in_viewport(ratio=1)

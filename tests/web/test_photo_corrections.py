@@ -1,40 +1,31 @@
-"""Mending a reading: an edge's half, the pairing of halves, and a card's corners."""
-
-import re
+"""Moving, removing and adding the cards that were found in a photograph."""
 
 import numpy as np
-from PIL import ImageDraw
 from playwright.sync_api import expect
 
 from tests.harness.page import button, heading, link
 from tests.harness.photo_page import (
     READING_TIMEOUT,
-    SIDES,
     arrive,
-    cards_on,
     choose,
     difference,
-    edge_button,
     expect_reading,
-    half_box,
-    half_option,
     is_solved,
-    move_edge,
+    kept,
     own_board,
     pixels,
-    recognised,
     return_with_photo,
-    shown_labels,
+    shot,
 )
-from tests.harness.photos import photograph, saved
+from tests.harness.photos import photograph
 
 
 def card(page, number):
     return button(page, f"Card {number}: move its corners")
 
 
-def cut(page, number):
-    return pixels(card(page, number).locator("canvas"))
+def preview(page):
+    return pixels(page.locator(".in-question canvas"))
 
 
 def centre(element):
@@ -59,155 +50,87 @@ def drag(page, screen, start, shift):
     session.detach()
 
 
-def with_a_hidden_edge():
-    image, corners = photograph()
-    wedge = [*corners[4, :2], corners[4].mean(axis=0)]
-    ImageDraw.Draw(image).polygon([tuple(point) for point in wedge], fill="white")
-    return saved(image, "JPEG")
+def expect_solved_when_read_again(page):
+    button(page, "Read these cards").click()
+    button(page, "Solve").click(timeout=READING_TIMEOUT)
+    assert is_solved(own_board(page))
 
 
-def test_an_edge_is_moved_by_touch_and_the_move_survives_a_reload(page, screen):
-    labels = return_with_photo(page)["labels"]
-    other = next(label for label in labels if label != labels[17])
-    move_edge(page, 17, other)
-    page.reload()
-    expect_reading(page)
-    assert shown_labels(page) == [*labels[:17], other, *labels[18:]]
-    with page.expect_request("**/v1/batches") as sent:
-        button(page, "Solve").click()
-    assert sent.value.post_data_json["pieces"][4][1] == other
-
-
-def test_an_edge_is_moved_by_keyboard_to_a_new_picture_and_to_its_empty_half(page, screen):
-    labels = return_with_photo(page)["labels"]
-    edge_button(page, 0).press("Enter")
-    expect(half_option(page, labels[0])).to_be_focused()
-    button(page, "A new picture").press("Enter")
-    expect(edge_button(half_box(page, "EL"), 0)).to_be_focused()
-    expect(half_box(page, "ER")).to_contain_text("0 edges")
-
-    page.keyboard.press("Enter")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    expect(edge_button(half_box(page, "ER"), 0)).to_be_focused()
-
-    move_edge(page, 0, labels[0])
-    expect(page.get_by_role("region", name="Picture E")).to_have_count(0)
-
-
-def test_doubtful_edges_are_marked_until_each_has_been_looked_at(page, embedded):
-    page.set_viewport_size({"width": 360, "height": 740})
-    arrive(page)
-    flawed = with_a_hidden_edge()
-    doubts = embedded.client.post("/v1/photos", content=flawed).json()["doubtful"]
-    assert doubts
-    choose(page, flawed)
-    expect_reading(page)
-    marked = page.get_by_role("button", name=", doubtful")
-    expect(marked).to_have_text([re.compile(r"^\?")] * len(doubts))
-
-    page.get_by_role("button", name=f"Check {len(doubts)} doubtful").tap()
-    expect(heading(page, "Card {piece}, {side} edge".format(**doubts[0]))).to_be_visible()
-    page.get_by_role("button", name="here now").tap()
-    expect(marked).to_have_count(len(doubts) - 1)
-
-
-def test_changing_a_pairing_swaps_two_halves(page, screen):
-    labels = return_with_photo(page)["labels"]
-    button(page, "Change the pairing of Picture A").tap()
-    half_option(page, "BR").tap()
-    expect(edge_button(half_box(page, "AR"), labels.index("BR"))).to_be_visible()
-    assert shown_labels(page) == [{"AR": "BR", "BR": "AR"}.get(label, label) for label in labels]
-
-
-def test_an_applied_fix_changes_the_reading_too(page, screen):
+def test_a_dragged_corner_cuts_the_card_again_at_once_and_ends_the_reading(page, screen):
     return_with_photo(page)
-    button(page, "Solve").click()
-    seam = page.get_by_role("button", name="These do not match").first.get_attribute("aria-label")
-    number, side = re.search(r"card (\d), (\w+)", seam).groups()
-    edge = 4 * (int(number) - 1) + SIDES.index(side)
-    link(page, "Check the reading").click()
-    edge_button(page, edge).click()
-    button(page, "A new picture").click()
-    expect(half_box(page, "EL")).to_be_visible()
-    button(page, "Solve").click()
-
-    with page.expect_request("**/v1/batches") as sent:
-        button(page, f"Apply: piece {number}, {side} edge").first.click()
-    assert None not in cards_on(own_board(page))
-    link(page, "Check the reading").click()
-    expect_reading(page)
-    assert shown_labels(page) == [
-        label for piece in sent.value.post_data_json["pieces"] for label in piece["edges"]
-    ]
-    expect(half_box(page, "EL")).to_have_count(0)
-
-
-def test_a_dragged_corner_cuts_the_card_again_at_once(page, screen):
-    return_with_photo(page)
-    before = cut(page, 5)
     card(page, 5).click()
-    corner = button(page, "Top left corner")
+    corner, before = button(page, "Corner 1"), preview(page)
     start = centre(corner)
     drag(page, screen, start, [40, 30])
     assert np.allclose(centre(corner), np.add(start, [40, 30]), atol=2)
-    moved = pixels(page.locator(".in-question canvas"))
+    moved = preview(page)
     assert difference(moved, before) > 10
     button(page, "Done").click()
-    expect(button(page, "Read these cards again")).to_be_in_viewport()
+    expect(button(page, "Read these cards")).to_be_in_viewport()
+    expect(button(page, "Solve")).to_have_count(0)
     page.reload()
-    expect_reading(page)
-    assert difference(cut(page, 5), moved) < 1
+    card(page, 5).click()
+    assert difference(preview(page), moved) < 1
 
 
 def test_corners_cannot_cross_and_cancel_puts_them_back(page, screen):
     return_with_photo(page)
-    before = cut(page, 1)
+    before = kept(page)
     card(page, 1).click()
-    corner, opposite = button(page, "Top left corner"), button(page, "Bottom right corner")
+    corner, opposite = button(page, "Corner 1"), button(page, "Corner 3")
     start, limit = centre(corner), centre(opposite)
     drag(page, screen, start, 1.1 * (limit - start))
     assert 0 < (centre(corner) - start) @ (limit - start) < 0.6 * (limit - start) @ (limit - start)
     button(page, "Cancel").click()
     expect(page.locator(".photo-dialog")).to_have_count(0)
-    button(page, "Solve").click()
-    link(page, "Check the reading").click()
-    assert difference(cut(page, 1), before) == 0
-    expect(button(page, "Read these cards again")).to_have_count(0)
+    assert kept(page) == before
 
 
 def test_a_whole_outline_can_be_dragged_to_another_card(page, screen):
     return_with_photo(page)
-    neighbour = cut(page, 6)
-    middles = {}
+    middles, cuts = {}, {}
     for number in (6, 5):
         page.keyboard.press("Escape")
         card(page, number).click()
         page.get_by_role("switch", name="Whole photo").check()
         middles[number] = np.mean([centre(corner) for corner in page.locator(".handle").all()], axis=0)
-    own = difference(pixels(page.locator(".in-question canvas")), neighbour)
+        cuts[number] = preview(page)
     drag(page, screen, centre(page.locator(".stage")) - [0, 120], middles[6] - middles[5])
-    assert difference(pixels(page.locator(".in-question canvas")), neighbour) < own - 5
+    assert difference(preview(page), cuts[6]) < difference(cuts[5], cuts[6]) - 5
 
 
-def test_cards_are_read_again_from_corners_moved_by_arrow_keys(page, screen):
-    labels = return_with_photo(page)["labels"]
-    move_edge(page, 17, next(label for label in labels if label != labels[17]))
+def test_cards_are_read_again_from_corners_moved_by_arrow_keys(page):
+    return_with_photo(page)
+    before = kept(page)["cards"][4]["corners"][2]
     card(page, 5).click()
-    corner = button(page, "Bottom right corner")
-    start = centre(corner)
     for _ in range(3):
-        corner.press("ArrowLeft")
-    assert centre(corner)[0] < start[0] - 2
+        button(page, "Corner 3").press("ArrowLeft")
     button(page, "Done").click()
-    again = button(page, "Read these cards again")
-    expect(again).to_be_visible()
-    moved = cut(page, 5)
+    expect_solved_when_read_again(page)
+    assert kept(page)["cards"][4]["corners"][2][0] < before[0]
 
-    again.click()
-    expect(again).to_have_count(0, timeout=READING_TIMEOUT)
-    assert difference(cut(page, 5), moved) == 0
-    truth = [label for number in range(1, 10) for label in recognised(cut(page, number))]
-    assert len(set(zip(shown_labels(page), truth, strict=True))) == len(set(truth))
-    button(page, "Solve").click()
-    assert is_solved(own_board(page))
+
+def test_a_card_is_removed_and_added_again_by_tapping_its_corners_in_any_order(page, screen):
+    return_with_photo(page)
+    card(page, 5).tap()
+    button(page, "Remove").tap()
+    expect(heading(page, "8 cards in the picture")).to_be_visible()
+    button(page, "Add a card").tap()
+    picture = page.locator(".placed canvas")
+    for x, y in shot().corners[4][[0, 2, 1, 3]] * picture.bounding_box()["width"] / shot().image.width:
+        picture.tap(position={"x": x, "y": y})
+    expect(heading(page, "9 cards in the picture")).to_be_visible()
+    expect_solved_when_read_again(page)
+
+
+def test_a_refusal_shows_the_cards_that_were_found_and_one_can_be_called_lost(page, screen, tolerated):
+    tolerated.append("422")
+    arrive(page)
+    choose(page, photograph(count=8).data)
+    expect_reading(page)
+    expect(page.locator("main").get_by_role("alert")).to_contain_text("Found 8 cards")
+    expect(link(page.locator("main"), "Click in")).to_have_attribute("href", "#/pieces")
+    page.get_by_label("Lost cards").select_option("One")
+    button(page, "Read these cards").click()
+    expect(button(page, "Solve").or_(button(page, "It all fits"))).to_be_visible(timeout=READING_TIMEOUT)
+    assert kept(page)["reading"]["problem"]["pieces"][8] == ["?"] * 4

@@ -25,7 +25,7 @@ REAL = {case["problem"]["name"]: case["problem"] for case in cases("boards/real"
 @pytest.mark.usefixtures("screen")
 def test_triangles_and_their_frame_are_clicked_in(page):
     page.goto("/#/pieces")
-    page.get_by_label("Pieces").select_option("Triangles")
+    page.get_by_label("Cards").select_option("Triangles")
     page.get_by_label("Board").select_option("Triangle of 4")
     expect(page.locator(".tray .piece")).to_have_count(4)
     page.get_by_role("combobox", name="Frame").select_option("Edges must fit a frame")
@@ -40,7 +40,7 @@ def test_triangles_and_their_frame_are_clicked_in(page):
 
 def test_hexagons_with_colours_are_clicked_in(page):
     page.goto("/#/pieces")
-    page.get_by_label("Pieces").select_option("Hexagons")
+    page.get_by_label("Cards").select_option("Hexagons")
     page.get_by_label("Board").select_option("Triangle of 3")
     expect(page.locator(".tray .piece")).to_have_count(3)
     page.get_by_label("Edges show").select_option("A colour that fits its like")
@@ -65,7 +65,7 @@ def test_a_triangle_that_does_not_fit_the_frame_is_named_and_arrow_keys_follow_t
     solve(page, REAL["triazzle-birds"], by=TRACK)
     lay(page, 1, 1, 1)
     button(page, "Check").click()
-    expect(verdict(page)).to_contain_text("Piece 1 (row 1, column 1) does not fit the frame")
+    expect(verdict(page)).to_contain_text("Card 1 (row 1, column 1) does not fit the frame")
     cell(page, 1, 1).press("ArrowDown")
     expect(cell(page, 2, 2)).to_be_focused()
 
@@ -73,7 +73,7 @@ def test_a_triangle_that_does_not_fit_the_frame_is_named_and_arrow_keys_follow_t
 def test_an_unsolvable_flower_has_a_best_board_and_fixes(page):
     solve(page, REAL["home-made-flower-none"])
     link(page, "Best board").click()
-    expect(heading(page, "6 of 7 pieces fit")).to_be_visible()
+    expect(heading(page, "6 of 7 cards fit")).to_be_visible()
     link(page, "What to try").click()
     page.get_by_role("button", name="Apply").first.click()
     expect(page.get_by_role("heading", name="Solution 1 of")).to_be_visible()

@@ -22,7 +22,7 @@ def expect_answer(page, text):
 
 def laid_grid(page, cols):
     labels = page.locator(".board .cell").evaluate_all("cells => cells.map((each) => each.ariaLabel)")
-    found = (re.search(r"Piece (\d+)(?:, turned (\d+)°)?: ([^.]*)", label).groups() for label in labels)
+    found = (re.search(r"Card (\d+)(?:, turned (\d+)°)?: ([^.]*)", label).groups() for label in labels)
     cells = [
         {"piece": piece, "turns": int(angle or 0) // 90, "edges": edges.split(", ")}
         for piece, angle, edges in found
@@ -44,7 +44,7 @@ def test_it_says_yes_or_no_without_showing_a_solution_or_leaving_a_batch(page, e
     assert [batch["id"] for batch in embedded.get("/v1/batches")["items"]] == [each["id"] for each in batches]
 
     page.reload()
-    expect(cell(page, 2, 2)).to_have_accessible_name(re.compile("Piece 2, turned 90°"))
+    expect(cell(page, 2, 2)).to_have_accessible_name(re.compile("Card 2, turned 90°"))
     link(page, "Solution").click()
     expect(heading(page, "Solution 1 of 4")).to_be_visible()
     link(page, TRACK).click()
@@ -73,11 +73,11 @@ def test_no_card_is_laid_after_a_wrong_start(page):
 
 def test_cards_are_laid_moved_turned_and_taken_off_by_keyboard(page):
     solve(page, PLANES, by=TRACK)
-    page.get_by_role("button", name="Piece 2:").press("Enter")
+    page.get_by_role("button", name="Card 2:").press("Enter")
     for key in ("Enter", "ArrowRight", "ArrowDown", "Enter", "Enter"):
         page.keyboard.press(key)
     expect(cell(page, 2, 2)).to_be_focused()
-    expect(cell(page, 2, 2)).to_have_accessible_name("Row 2, column 2. Piece 2, turned 90°: W, y, g, B")
+    expect(cell(page, 2, 2)).to_have_accessible_name("Row 2, column 2. Card 2, turned 90°: W, y, g, B")
     expect(cell(page, 1, 1)).to_have_accessible_name("Row 1, column 1. Empty")
     button(page, "Take off").press("Enter")
     expect(cell(page, 2, 2)).to_have_accessible_name("Row 2, column 2. Empty")
@@ -92,9 +92,9 @@ def test_it_says_where_laid_cards_do_not_fit_each_other_or_the_border(page):
     button(page, "Check").click()
     expect(verdict(page).get_by_role("listitem")).to_have_text(
         [
-            f"Piece 2 (row 1, column 1) does not fit piece {MARKUP} (row 1, column 2).",
-            "Piece 2 (row 1, column 1) does not show the border on its left edge.",
-            f"Piece {MARKUP} (row 1, column 2) does not fit piece 1 (row 1, column 3).",
+            f"Card 2 (row 1, column 1) does not fit card {MARKUP} (row 1, column 2).",
+            "Card 2 (row 1, column 1) does not show the border on its left edge.",
+            f"Card {MARKUP} (row 1, column 2) does not fit card 1 (row 1, column 3).",
         ]
     )
     expect(page.locator(".cross")).to_have_count(3)
@@ -122,7 +122,7 @@ def test_a_fixed_piece_stays_as_it_was_given(page):
     solve(page, PLANES | {"fixed": [{"piece": "2", "row": 2, "col": 2, "turns": 0}]}, by=TRACK)
     for place in ((2, 2), (2, 2), (1, 1)):
         cell(page, *place).tap()
-    expect(cell(page, 2, 2)).to_have_accessible_name("Row 2, column 2. Piece 2: y, g, B, W. Fixed")
+    expect(cell(page, 2, 2)).to_have_accessible_name("Row 2, column 2. Card 2: y, g, B, W. Fixed")
     expect(button(page, "Turn")).to_be_disabled()
     expect(button(page, "Take off")).to_be_disabled()
     expect_answer(page, YES)

@@ -18,7 +18,7 @@ def apply_fix(page, position=0):
     """Returns the piece's number, the side's, and the new label."""
     fix = page.get_by_role("button", name="Apply").nth(position)
     piece, side, label = re.search(
-        r"piece (\d), (\w+) edge.* to (.*)", fix.get_attribute("aria-label")
+        r"card (\d), (\w+) edge.* to (.*)", fix.get_attribute("aria-label")
     ).groups()
     fix.click()
     expect(page.get_by_role("heading", name="Solution 1 of")).to_be_visible()
@@ -35,7 +35,7 @@ def test_a_fix_changes_the_cards_that_were_clicked_in(page):
     link(page, "Click in").click()
     labels = [["A/head"] * 4, ["B/head"] * 4][piece - 1]
     labels[side] = label
-    expect(button(page, f"Piece {piece}: {', '.join(labels)}")).to_be_visible()
+    expect(button(page, f"Card {piece}: {', '.join(labels)}")).to_be_visible()
     button(page, "Solve").click()
     expect(page.get_by_role("heading", name="Solution 1 of")).to_be_visible()
 
@@ -84,7 +84,7 @@ def test_one_tap_solves_with_another_order_of_sides(page):
 def test_the_best_board_has_two_goals_each_with_its_score_and_proof(page):
     solve(page, MISTYPED)
     link(page, "Best board").click()
-    expect(heading(page, "8 of 9 pieces fit")).to_be_visible()
+    expect(heading(page, "8 of 9 cards fit")).to_be_visible()
     expect(page.get_by_text("Proved: no board is better.")).to_be_visible()
     expect(page.locator(".board .face")).to_have_count(8)
     expect(page.get_by_role("img", name="Empty")).to_have_count(1)
@@ -101,9 +101,9 @@ def test_without_spoilers_the_best_board_is_uncovered_piece_by_piece(page):
     without_spoilers(page)
     solve(page, MISTYPED)
     link(page, "Best board").click()
-    expect(heading(page, "8 of 9 pieces fit")).to_be_visible()
+    expect(heading(page, "8 of 9 cards fit")).to_be_visible()
     expect(page.get_by_role("img", name="Covered")).to_have_count(9)
-    link(page, "Reveal the first piece").click()
+    link(page, "Reveal the first card").click()
     expect(page.locator(".board .face")).to_have_count(1)
     page.get_by_role("switch", name="No spoilers").uncheck()
     expect(page.locator(".board .face")).to_have_count(8)

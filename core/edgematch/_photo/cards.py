@@ -1,15 +1,16 @@
-"""Finding the nine cards. A card is a square with an outline, whose edges turn up again on other cards."""
+"""Finding the cards. A card has an outline, and its edges turn up again on other cards."""
 
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from edgematch._model.errors import InputError
+from edgematch._model.geometry import Geometry
+from edgematch._photo.apart import cards_apart
 from edgematch._photo.geometry import (
     Array,
-    cut,
     distinct,
+    ends,
     mapped,
     nearest_squares,
     resized,
@@ -18,18 +19,15 @@ from edgematch._photo.geometry import (
 )
 from edgematch._photo.likeness import resemblance
 from edgematch._photo.outlines import directions, lab, slack, snapped
-from edgematch._photo.seeds import find_seeds
+from edgematch._photo.seeds import find_seeds, ruled_board
 from edgematch._photo.squares import find_squares
 from edgematch._photo.tables import likely_tables
 
-_CARDS = 9
+_USUAL_CARDS = 9
+_LARGER_SQUARES = (16, 25, 36)
 _SEARCHED_SIZE = 800
 # In Lab units.
 _LEAST_VARIETY = 1.5
-_ADVICE = (
-    "lay all nine face up, a little apart, on a plain surface of another colour, "
-    "and photograph them from above, filling the frame, in even light without flash"
-)
 
 
 class _Layout(NamedTuple):
@@ -38,60 +36,88 @@ class _Layout(NamedTuple):
     quads: Array
     outlines: Array
     similarities: Array
+    is_of_diamonds: bool
+    """Where cards with an X across them touch, each seam lies in a diamond whose edges are all alike."""
 
     def merit(self) -> float:
-        return float(_merits(self.outlines, self.similarities)[:_CARDS].sum())
+        return float(_merits(self.outlines, self.similarities)[:_USUAL_CARDS].sum())
 
-    def cards(self) -> Array:
-        """The quads that are cards. It takes more to be a tenth card than to be the ninth."""
-        usual = np.median(self.similarities[:5])
-        needed = np.where(np.arange(len(self.quads)) < _CARDS, 0.55, 0.85) * usual
-        return np.asarray(self.quads[(self.outlines > 0.18) & (self.similarities > np.maximum(needed, 0.42))])
+    def cards(self, lost: int) -> tuple[Array, bool]:
+        """The quads that are cards, and whether no other could be one.
+
+        It takes more to be a tenth card than to be the ninth, unless there are enough for a larger square.
+        """
+        usual, has_outline = np.median(self.similarities[:5]), self.outlines > 0.18
+        may_be = has_outline & (self.similarities > max(0.55 * usual, 0.42))
+        must_be = may_be & (self.similarities > 0.85 * usual)
+        enough = [count for count in _LARGER_SQUARES if may_be[: count - lost].sum() == count - lost]
+        expected = max(enough, default=_USUAL_CARDS) if must_be[_USUAL_CARDS:].any() else _USUAL_CARDS
+        chosen = np.where(np.arange(len(self.quads)) < expected - lost, may_be, must_be)
+        return self.quads[chosen], chosen.sum() + lost >= _USUAL_CARDS and (may_be & ~chosen).sum() < 3
 
 
-def find_cards(image: Array) -> Array:
-    """Their quads, row by row, each from the corner that is most to the top left."""
+def find_cards(image: Array, is_equal: bool, lost: int) -> tuple[Array, bool]:
+    """Their outlines, row by row, and whether it is clear that those are all."""
     scale = _SEARCHED_SIZE / max(image.shape)
-    layouts = _layouts(image, scale)
-    quads = max(layouts, key=_Layout.merit).cards() if layouts else np.empty((0, 4, 2))
-    if len(quads) != _CARDS:
-        found = {0: "no cards", 1: "1 card"}.get(len(quads), f"{len(quads)} cards")
-        raise InputError(f"found {found} in the picture, and need nine: {_ADVICE}")
-    quads = (quads + 0.5) / scale - 0.5
-    if _are_blank(image, quads):
-        raise InputError(f"found nine blank squares in the picture, and need nine cards: {_ADVICE}")
-    return _in_reading_order(quads)
-
-
-def _layouts(image: Array, scale: float) -> list[_Layout]:
-    """The best for each likely table, in pixels of the image at this scale."""
     small = resized(image, scale)
-    field = directions(small)
-    seeds, scores = find_seeds(small, field)
+    field, is_clear = directions(small), True
+    if (outlines := cards_apart(small, field)) is None:
+        seeds = find_seeds(small, field)
+        outlines = ruled_board(field, seeds[0])
+        if outlines is not None:
+            # A small board may be a part of a larger one.
+            is_clear = side_lengths(outlines).mean() * np.sqrt(len(outlines)) > 0.75 * min(small.shape[:2])
+        elif layouts := _layouts(image, scale, small, field, seeds, is_equal):
+            outlines, is_clear = max(layouts, key=_Layout.merit).cards(lost)
+    if outlines is None or not len(outlines) or _are_blank(small, outlines):
+        return np.empty((0, 4, 2)), False
+    return _in_reading_order((outlines + 0.5) / scale - 0.5), is_clear
+
+
+def lie_in_rows(quads: Array, geometry: Geometry) -> bool:
+    """Whether each quad lies beside those whose cells its own touches."""
+    middles = (quads + ends(quads)) / 2
+    cell, side, other, facing = np.array(geometry.seams).T
+    gaps = np.linalg.norm(middles[cell, side] - middles[other, facing], axis=-1)
+    return bool((gaps < 0.5 * side_lengths(quads).mean(1)[cell]).all())
+
+
+def _layouts(
+    image: Array, scale: float, small: Array, field: Array, seeded: tuple[Array, Array], is_equal: bool
+) -> list[_Layout]:
+    """The best for each likely table, in pixels of the image at this scale."""
+    seeds, scores = seeded
     layouts = []
-    for table in likely_tables(seeds, scores, 3):
+    tables = likely_tables(seeds, scores, 3)
+    for table in tables:
         fitting = np.flatnonzero(_misshapen(table, seeds) < 0.1)
         fitting = fitting[distinct(seeds[fitting], scores[fitting], 0.06, 30)]
         squares = (find_squares(image, table @ np.diag([scale, scale, 1]), 50) + 0.5) * scale - 0.5
         guesses = np.concatenate([squares, seeds[fitting]])
         # A table that is tilted too far makes squares of specks near its horizon.
         if len(guesses := guesses[side_lengths(guesses).min(1) > 20]):
-            layouts.append(_layout(small, field, table, guesses))
-    return layouts
+            layouts.append(_layout(small, field, table, guesses, is_equal))
+            if layouts[-1].is_of_diamonds and table is tables[0]:
+                tables[1:] = [np.diag([1, 1, np.sqrt(2)]) @ table, *tables[1:2]]
+    return [layout for layout in layouts if not layout.is_of_diamonds] or layouts
 
 
-def _layout(image: Array, field: Array, table: Array, guesses: Array) -> _Layout:
+def _layout(image: Array, field: Array, table: Array, guesses: Array, is_equal: bool) -> _Layout:
     moved = [snapped(field, snapped(field, quad, 0.04)[0], 0.012) for quad in guesses]
     quads, outlines = (np.array(each) for each in zip(*moved, strict=True))
     outlines = np.nan_to_num(outlines - slack(field, quads) - _misshapen(table, quads))
     overlaps = _overlaps(quads)
+    pairs = resemblance(image, quads, is_equal).reshape(len(quads), 4, len(quads), 4)
     # For each quad, each of its edges and each other quad, the best likeness to an edge there.
-    alike = resemblance(image, quads).reshape(len(quads), 4, len(quads), 4).max(3) * ~overlaps[:, None]
+    alike = pairs.max(3) * ~overlaps[:, None]
     chosen = _apart(outlines, overlaps)
     for _ in range(3):
-        similarities = alike[:, :, chosen[:_CARDS]].max(2).mean(1)
+        similarities = alike[:, :, chosen[:_USUAL_CARDS]].max(2).mean(1)
         chosen = _apart(_merits(outlines, similarities), overlaps)
-    return _Layout(quads[chosen], outlines[chosen], similarities[chosen])
+    first = chosen[:_USUAL_CARDS]
+    own = pairs[first, :, first][:, *np.triu_indices(4, 1)].mean(1)
+    is_of_diamonds = bool(np.median(own / np.maximum(similarities[first], 0.1)) > 0.8)
+    return _Layout(quads[chosen], outlines[chosen], similarities[chosen], is_of_diamonds)
 
 
 def _misshapen(table: Array, quads: Array) -> Array:
@@ -121,20 +147,29 @@ def _apart(merits: Array, overlaps: Array) -> list[int]:
     return chosen
 
 
-def _are_blank(image: Array, quads: Array) -> bool:
-    """A picture changes along its edge. A plain rim, or a strip of table in the cut, does not."""
-    middles = strips(lab(cut(image, quads, 32)))[:, 1:12, 8:24]
-    return bool(np.median(np.linalg.norm(middles.std(2), axis=-1).mean(1)) < _LEAST_VARIETY)
+def _are_blank(image: Array, outlines: Array) -> bool:
+    """A picture changes along its edge, and a colour from edge to edge. A plain rim does neither."""
+    middles = lab(strips(image, outlines, 32))[:, 1:12, 8:24]
+    along = np.linalg.norm(middles.std(2), axis=-1).mean(1)
+    between = np.linalg.norm(middles[:, 3:].mean((1, 2)).reshape(len(outlines), -1, 3).std(1), axis=-1)
+    return bool(max(np.median(along), between.mean() / 3) < _LEAST_VARIETY)
 
 
-def _in_reading_order(quads: Array) -> Array:
-    """Rows run the way that the cards' tops do, so a board that lies askew is still numbered by its rows."""
-    tops = (quads[:, 1] - quads[:, 0]) @ [1, 1j]
-    heading = np.exp(1j * np.angle(((tops / np.abs(tops)) ** 4).sum()) / 4)
-    corners = quads @ [1, 1j] / heading
-    quads = np.array(
-        [np.roll(quad, -(at.real + at.imag).argmin(), 0) for quad, at in zip(quads, corners, strict=True)]
+def _in_reading_order(outlines: Array) -> Array:
+    """A square starts at its top left corner, and any other at its top.
+
+    Rows run the way that squares' tops do, so a board that lies askew is still numbered by its rows.
+    """
+    corners = outlines @ [1, 1j]
+    if is_square := outlines.shape[1] == 4:
+        tops = corners[:, 1] - corners[:, 0]
+        corners = corners / np.exp(1j * np.angle(((tops / np.abs(tops)) ** 4).sum()) / 4)
+    firsts = (corners.imag + corners.real * (1 if is_square else 0.2)).argmin(1)
+    outlines = np.array(
+        [np.roll(outline, -first, 0) for outline, first in zip(outlines, firsts, strict=True)]
     )
     centres = corners.mean(1)
-    rows = np.argsort(centres.imag).reshape(3, 3)
-    return np.asarray(quads[np.concatenate([row[np.argsort(centres[row].real)] for row in rows])])
+    downwards = np.argsort(centres.imag)
+    breaks = np.diff(centres.imag[downwards]) > 0.6 * np.median(np.abs(corners - centres[:, None]))
+    rows = np.split(downwards, np.flatnonzero(breaks) + 1)
+    return np.asarray(outlines[np.concatenate([row[np.argsort(centres[row].real)] for row in rows])])

@@ -76,19 +76,30 @@ def unit_vectors(patches: Array, window: Array, noise: float = 0) -> Array:
     return np.asarray(vectors / np.hypot(np.linalg.norm(vectors, axis=1, keepdims=True), noise + 1e-6))
 
 
-def cut(image: Array, quads: Array, size: int) -> Array:
-    """The cards, each `size` pixels a side, with a quad's first corner at the top left."""
+def warped(image: Array, outlines: Array, model: Array, size: tuple[int, int]) -> Array:
+    """For each outline, a picture of this size in which its corners lie at those of the model."""
     # Warping only samples, so the image is first reduced to about the size that is wanted.
-    scale = min(1, 1.5 * size / float(np.median(side_lengths(quads))))
-    small = resized(image, scale)
-    pixel = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, size]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    warps = (onto(quad) @ pixel for quad in (quads + 0.5) * scale - 0.5)
-    return np.array(
-        [cv2.warpPerspective(small, warp, (size, size), None, flags, cv2.BORDER_REPLICATE) for warp in warps]
-    )
+    scale = min(1, 1.5 * float(side_lengths(model).max() / np.median(side_lengths(outlines))))
+    small, flags, pictures = resized(image, scale), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, []
+    source = (model - 0.5).astype(np.float32)
+    for corners in ((outlines + 0.5) * scale - 0.5).astype(np.float32):
+        if len(corners) == 3:
+            warp = np.vstack([cv2.getAffineTransform(source, corners), [0, 0, 1]])
+        else:
+            warp = cv2.findHomography(source, corners)[0]
+        pictures.append(cv2.warpPerspective(small, warp, size, None, flags, cv2.BORDER_REPLICATE))
+    return np.array(pictures)
 
 
-def strips(cards: Array) -> Array:
-    """For each edge, the half of its card that it lies on, turned so that the edge is at the top."""
-    return np.array([np.rot90(card, side)[: len(card) // 2] for card in cards for side in range(4)])
+def strips(image: Array, outlines: Array, width: int) -> Array:
+    """For each edge, its card from there to the centre, with the edge along the top.
+
+    A strip is half as deep as it is wide for any shape, so the wedge that belongs to an edge is always alike.
+    """
+    sides = outlines.shape[1]
+    angles = (2 * np.arange(sides) - 1) * np.pi / sides
+    model = (
+        1 + np.column_stack([np.sin(angles) / np.sin(np.pi / sides), -np.cos(angles) / np.cos(np.pi / sides)])
+    ) / 2
+    turned = np.stack([np.roll(outlines, -side, 1) for side in range(sides)], 1).reshape(-1, sides, 2)
+    return warped(image, turned, model * width, (width, width // 2))

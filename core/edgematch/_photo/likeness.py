@@ -1,6 +1,6 @@
 """How unlike each other two edges look, under whatever light falls on each.
 
-Edges are compared by correlation, which ignores what glare adds and what shadow multiplies by.
+Most cues are correlations, which ignore what glare adds and what shadow multiplies by.
 """
 
 from collections.abc import Iterator
@@ -10,47 +10,71 @@ from itertools import product
 import cv2
 import numpy as np
 
-from edgematch._photo.geometry import Array, blurred, cut, resized, strips, unit_vectors
+from edgematch._photo.geometry import Array, blurred, resized, strips, unit_vectors
 from edgematch._photo.outlines import lab
 
-_CARD = 96
-_WEIGHTS = np.array([0.9, 0.9, 0.9, 0.45])
+# They say which shift suits two edges, by the first four cues.
+_SHIFT_WEIGHTS = np.array([0.9, 0.9, 0.9, 0.45], np.float32)
 # With this much noise assumed, vectors keep their lengths.
 _ANY_CONTRAST = 100
+_MANY_EDGES = 64
 
 
-def resemblance(image: Array, quads: Array) -> Array:
+def resemblance(image: Array, quads: Array, is_equal: bool) -> Array:
     """A quick correlation of each edge with each, for many quads of which most are not cards."""
-    edges = np.array([blurred(strip, 0.8) for strip in strips(lab(cut(image, quads, 32)))])
-    vectors = list(_shifted(edges, 1, noise=3))
-    return np.asarray(np.max([vectors[len(vectors) // 2] @ each.T for each in vectors], 0))
+    edges = np.array([blurred(strip, 0.8) for strip in lab(strips(image, quads, 32))])
+    vectors = list(_shifted(edges, range(-1, 2), noise=3))
+    alike = np.max([vectors[len(vectors) // 2] @ each.T for each in vectors], 0)
+    if is_equal:
+        # A plain colour has no pattern to correlate. It counts on a quad whose edges differ.
+        colours = edges[:, 2:7, 12:20].mean((1, 2))
+        variety = np.linalg.norm(colours.reshape(-1, 4, 3).std(1), axis=1).repeat(4)
+        distances = np.linalg.norm(colours[:, None] - colours, axis=-1)
+        alike = np.maximum(alike, np.exp(-distances / 40) * np.minimum(0.6 + variety / 40, 1)[:, None])
+    return np.asarray(alike)
 
 
-def gaps(image: Array, quads: Array) -> Array:
-    """From 0 for the same picture to about 10, for each edge and each other.
+def likeness(edges: Array) -> Array:
+    """For each of six cues and each two strips: from 0 for the same picture to about 4.
 
-    It sums a logarithm for each cue, so pictures that differ only in colour or only in shape are far apart.
+    Each is a logarithm, so in their sum pictures that differ only in colour or only in shape are far apart.
     """
-    edges = strips(lab(cut(image, quads, _CARD)))
+    edges = lab(edges)
     cues = [(_contours, 0), (_detail, 0), (_colour, 0), (_tone, _ANY_CONTRAST)]
+    shifts = range(-3, 4) if len(edges) <= _MANY_EDGES else range(-2, 3, 2)
     misfits = np.array(
-        [_misfits(np.array([resized(cue(each), 0.5) for each in edges]), noise) for cue, noise in cues]
+        [
+            _misfits(np.array([resized(cue(each), 0.5) for each in edges]), shifts, noise)
+            for cue, noise in cues
+        ]
     )
     # No cut is exact, so each pair is compared at the shift that suits it best.
-    shifts = np.tensordot(_WEIGHTS, np.log(misfits + 0.1), 1).argmin(0)
-    best = np.take_along_axis(misfits, shifts[None, None], 1)[:, 0]
-    return np.asarray(
-        np.tensordot(_WEIGHTS, np.log1p((best + best.transpose(0, 2, 1)) / 0.05), 1)
-        * (1 - np.eye(len(edges)))
-    )
+    best = np.tensordot(_SHIFT_WEIGHTS, np.log(misfits + 0.1), 1).argmin(0)
+    misfits = np.take_along_axis(misfits, best[None, None], 1)[:, 0]
+    small = np.array([resized(each, 0.25) for each in edges])
+    colours = small * np.array([0.25, 1, 1], np.float32), small[..., 1:] / (small[..., :1] + 16)
+    misfits = np.concatenate([misfits, [_colour_distances(each) for each in colours]])
+    gaps = np.log1p((misfits + misfits.transpose(0, 2, 1)) / 0.05) * (1 - np.eye(len(edges)))
+    return np.asarray(gaps, np.float32)
 
 
-def _misfits(edges: Array, noise: float) -> Array:
+def _misfits(edges: Array, shifts: range, noise: float) -> Array:
     """From 0 to 2, for each shift and two edges. For unit vectors it is one minus their correlation."""
-    shifted = np.array(list(_shifted(edges, 3, noise)))
-    still, lengths = shifted[len(shifted) // 2], (shifted**2).sum(-1) + 1e-20
-    both = lengths[len(shifted) // 2, :, None] + lengths[:, None]
-    return np.asarray(np.maximum(1 - 2 * still @ shifted.transpose(0, 2, 1) / both, 0))
+    [still], misfits = _shifted(edges, range(1), noise), []
+    for moved in _shifted(edges, shifts, noise):
+        both = np.einsum("ij,ij->i", still, still)[:, None] + np.einsum("ij,ij->i", moved, moved) + 1e-20
+        misfits.append(np.maximum(1 - 2 * still @ moved.T / both, 0))
+    return np.array(misfits)
+
+
+def _colour_distances(edges: Array) -> Array:
+    """Of the colours as they are at mid-edge, which no other side's picture reaches. 1 is usual."""
+    depth, across = (np.indices(edges.shape[1:3], np.float32) + 0.5) / edges.shape[2]
+    window = np.exp(-(((across - 0.5) / 0.17) ** 4) - ((depth - 0.14) / 0.12) ** 4)
+    vectors = (edges * np.sqrt(window)[..., None]).reshape(len(edges), -1)
+    lengths = (vectors**2).sum(1)
+    distances = np.maximum(lengths[:, None] + lengths - 2 * vectors @ vectors.T, 0)
+    return np.asarray(distances / (np.quantile(distances, 0.6) + 1e-6))
 
 
 def _contours(edge: Array) -> Array:
@@ -79,12 +103,13 @@ def _tone(edge: Array) -> Array:
     return blurred(np.dstack([0.3 * np.log(lightness), edge[..., 1:] / lightness]), 3)
 
 
-def _shifted(edges: Array, reach: int, noise: float) -> Iterator[Array]:
-    """The edges as unit vectors, at each shift of up to `reach` pixels. The middle one is not shifted."""
-    rows, cols = edges.shape[1:3]
-    padded = np.pad(edges, [(0,), (reach,), (reach,), (0,)], "edge")
-    for y, x in product(range(2 * reach + 1), repeat=2):
-        yield unit_vectors(padded[:, y : y + rows, x : x + cols], _window(rows, cols), noise)
+def _shifted(edges: Array, shifts: range, noise: float) -> Iterator[Array]:
+    """The edges as unit vectors, at each of these shifts down and across."""
+    (rows, cols), reach = edges.shape[1:3], shifts[-1]
+    padded, window = np.pad(edges, [(0,), (reach,), (reach,), (0,)], "edge"), _window(rows, cols)
+    ys, xs = np.nonzero(window)
+    for down, across in product(shifts, repeat=2):
+        yield unit_vectors(padded[:, ys + reach + down, xs + reach + across], window[ys, xs], noise)
 
 
 @cache

@@ -61,15 +61,15 @@ def outline_score(sides: Array) -> Array:
 
 
 def snapped(field: Array, quad: Array, reach: float) -> tuple[Array, float]:
-    """The quad with each side moved onto an outline, by at most `reach` of its length, and its score."""
+    """The outline with each side moved onto an outline, by at most `reach` of its length, and its score."""
     runs = ends(quad) - quad
     normals = runs[:, None, ::-1] * [1, -1]
     first, second = (each.ravel() for each in np.meshgrid(*[np.linspace(-1, 1, 9)] * 2))
     starts = quad[:, None] + reach * first[:, None] * normals
     stops = ends(quad)[:, None] + reach * second[:, None] * normals
     scores = along(field, starts, stops).mean(-1)
-    best = np.arange(4), (scores - 0.06 * (first**2 + second**2)).argmax(1)
-    starts, stops = (np.column_stack([points[best], np.ones(4)]) for points in (starts, stops))
+    best = np.arange(len(quad)), (scores - 0.06 * (first**2 + second**2)).argmax(1)
+    starts, stops = (np.column_stack([points[best], np.ones(len(quad))]) for points in (starts, stops))
     lines = np.cross(starts, stops)
     corners = np.cross(np.roll(lines, 1, axis=0), lines)
     return corners[:, :2] / corners[:, 2:], float(outline_score(scores[best]))

@@ -5,23 +5,24 @@ from functools import cache
 
 import numpy as np
 
-from edgematch._photo.geometry import Array, cut, strips, unit_vectors
+from edgematch._photo.geometry import Array, unit_vectors
 from edgematch._photo.outlines import lab
 
 # In pixels: a card's side, what is left out at each end of an edge, and how far two edges may be out of line.
 _CARD, _MARGIN, _SHIFT = 96, 10, 4
 _WINDOW = np.minimum(1, 3 * np.hanning(_CARD - 2 * _MARGIN + 2)[1:-1])
 # It brings the cost of a pairing to the scale of the cost of a grouping.
-_WEIGHT = 16.0
+SEAM_SCALE = 16.0
 
 
-def seam_costs(image: Array, quads: Array) -> Array:
-    """How badly each edge runs on into each other one."""
-    edges = strips(lab(cut(image, quads, _CARD))) * np.array([0.6, 1, 1], np.float32)
+def seam_costs(strips: Array) -> Array:
+    """By two cues, how badly each edge runs on into each other one."""
+    edges = lab(strips) * np.array([0.6, 1, 1], np.float32)
     # The outermost row of pixels says most, unless the cut took in a little of the table.
     rim = np.min([_misfits(edges[:, depth]) for depth in range(4)], 0)
     # Pictures that differ only in colour all run on well, and their colour is surer a little further in.
-    return np.asarray(0.8 * np.log(rim + 0.05) + 0.2 * np.log(_misfits(edges[:, 3:8, :, 1:].mean(1)) + 0.05))
+    inner = _misfits(edges[:, 3:8, :, 1:].mean(1))
+    return np.asarray(np.log(np.array([rim, inner], np.float32) + 0.05))
 
 
 def _misfits(rows: Array) -> Array:
@@ -32,14 +33,15 @@ def _misfits(rows: Array) -> Array:
     return np.asarray(1 - (fits + fits.T) / 2)
 
 
-def pairings(seams: Array, grouping: Array) -> tuple[Array, Array]:
-    """Every way to pair the groups, as a number for each: 0 fits 1, 2 fits 3 and so on. And their costs."""
+def pairings(seams: Array, grouping: Array, most: int) -> tuple[Array, Array]:
+    """The best ways to pair the groups, as a number for each (0 fits 1, 2 fits 3), and their costs."""
     members = np.eye(grouping.max() + 1)[grouping]
     members /= members.sum(0)
-    between = members.T @ seams @ members - np.median(seams)
+    between = members.T @ seams @ members
     orders = _orders(len(between))
     costs = between[orders[:, :-1:2], orders[:, 1::2]].sum(1) * 2 / len(between)
-    return np.argsort(orders, axis=1), _WEIGHT * costs
+    best = np.argsort(costs, kind="stable")[:most]
+    return np.argsort(orders[best], axis=1), SEAM_SCALE * costs[best]
 
 
 @cache

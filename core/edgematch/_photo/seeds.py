@@ -11,7 +11,6 @@ _MOST_QUADS = 20_000
 _STEP = 2
 # As a share of the image's longer side.
 _SMALLEST_CARD = 1 / 16
-_THIRDS = np.array([(UNIT_SQUARE + np.array([col, row])) / 3 for row in range(3) for col in range(3)])
 
 
 def find_seeds(image: Array, field: Array) -> tuple[Array, Array]:
@@ -21,8 +20,8 @@ def find_seeds(image: Array, field: Array) -> tuple[Array, Array]:
     quads, scores = quads[kept], scores[kept] - slack(field, quads[kept])
     kept = distinct(quads, scores, 0.03, 300)
     quads, scores = quads[kept], scores[kept]
-    cells, cell_scores = _cells_of_boards(field, quads)
-    return np.concatenate([quads, cells]), np.concatenate([scores, cell_scores])
+    cells, more = _cells_of_boards(field, quads)
+    return np.concatenate([quads, cells]), np.concatenate([scores, more])
 
 
 def _lines(image: Array) -> tuple[Array, Array]:
@@ -95,13 +94,33 @@ def _evidence_up_to(field: Array, points: Array, headings: Array, distances: Arr
 
 
 def _cells_of_boards(field: Array, quads: Array) -> tuple[Array, Array]:
-    """Cards that touch may show only the rim of their board, so the likeliest boards are cut in nine."""
-    large = quads[side_lengths(quads).mean(1) > 0.4 * min(field.shape[:2])]
-    if not len(large):
+    """Cards that touch may show only the rim of their board, so the likeliest boards are cut into nine."""
+    if not len(large := _large(field, quads)):
         return large, np.empty(0)
-    cells = np.array([mapped(onto(quad), _THIRDS) for quad in large])
+    cells = _cut(large, 3)
     scores = along(field, cells, ends(cells)).mean((1, 2, 3))
     best = distinct(large, scores, 0.05, 2)
-    return cells[best].reshape(-1, 4, 2), np.repeat(scores[best] + 0.1, 9) - slack(
-        field, cells[best].reshape(-1, 4, 2)
-    )
+    kept = cells[best].reshape(-1, 4, 2)
+    return kept, np.repeat(scores[best] + 0.1, 9) - slack(field, kept)
+
+
+def ruled_board(field: Array, quads: Array) -> Array | None:
+    """The cells of a board of more than nine cards that touch, if every one of its seams shows."""
+    # A scan may be cropped to its board.
+    large = np.concatenate([[UNIT_SQUARE * field.shape[1::-1] - 0.5], _large(field, quads)[:40]])
+    for length in (6, 5, 4):
+        cells = _cut(large, length)
+        sides = along(field, cells, ends(cells)).mean(3).reshape(-1, length, length, 4)
+        seams = np.concatenate([sides[:, :, 1:, 0].mean(1), sides[:, 1:, :, 3].mean(2)], 1).min(1)
+        if seams.max() > 0.4:
+            return np.asarray(cells[seams.argmax()])
+    return None
+
+
+def _large(field: Array, quads: Array) -> Array:
+    return np.asarray(quads[side_lengths(quads).mean(1) > 0.4 * min(field.shape[:2])])
+
+
+def _cut(quads: Array, length: int) -> Array:
+    grid = np.array([(UNIT_SQUARE + np.array(place)) / length for place in np.ndindex(length, length)])
+    return np.array([mapped(onto(quad), grid) for quad in quads])

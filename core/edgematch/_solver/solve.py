@@ -121,10 +121,22 @@ def outcome_in_nodes(puzzle: Puzzle, nodes: int) -> Outcome:
     """Unlike a search by the clock, it gives the same answer every time."""
     if not _labels_suffice(puzzle):
         return "unsolvable"
+    board, is_complete = _within_nodes(puzzle, nodes)
+    return outcome_of(len(board), is_complete)
+
+
+def first_in_nodes(puzzle: Puzzle, nodes: int) -> list[int]:
+    """A solution, or nothing if so many nodes do not give one."""
+    rules, listing = pack(puzzle)
+    board = first_in_opening(rules, listing) if rules.size <= 9 else None
+    return _within_nodes(puzzle, nodes)[0] if board is None else board
+
+
+def _within_nodes(puzzle: Puzzle, nodes: int) -> tuple[list[int], bool]:
     # The plain solver takes hundreds of times as long over a node.
     nodes = nodes if SOLVER == "compiled" else nodes >> 6
     board, _, _, rest = Tree(plan_of(puzzle)).walk(Part(Stage.TREE, whole(pack(puzzle)[0]).route), nodes, 1)
-    return outcome_of(len(board), rest is None)
+    return memoryview(board).cast("H").tolist(), rest is None
 
 
 def _labels_suffice(puzzle: Puzzle) -> bool:

@@ -19,11 +19,13 @@ T = TypeVar("T")
 _LARGE = 2**20
 
 
-async def with_body(context: Context, request: Request, usual: Lane, use: Callable[[bytes], T]) -> T:
-    """Calls `use`, off the event loop, on the raw body or the multipart field `file`."""
+async def with_body(
+    context: Context, request: Request, usual: Lane, use: Callable[[bytes], T], **fields: bytearray
+) -> T:
+    """Calls `use`, off the event loop, on the raw body or a form's `file`. Its other parts fill `fields`."""
     is_form = request.headers.get("content-type", "").lower().startswith("multipart/form-data")
     try:
-        async with _spooled(form_file(request) if is_form else request.stream()) as body:
+        async with _spooled(form_file(request, fields) if is_form else request.stream()) as body:
             lane = context.large_inputs if (body.size or 0) > _LARGE else usual
             return await lane.run(lambda: use(body.file.read()))
     except OSError as error:

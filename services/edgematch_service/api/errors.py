@@ -1,6 +1,6 @@
 """Every refusal as RFC 9457 `application/problem+json`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
@@ -9,9 +9,9 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from edgematch import Fault, InputError
-from edgematch._engine import NoPhotoExtraError, TooLargeError
-from edgematch_service.api.schemas import ErrorOut, FaultOut
+from edgematch import InputError
+from edgematch._engine import NoBoardError, NoPhotoExtraError, TooLargeError
+from edgematch_service.api.schemas import ErrorOut
 from edgematch_service.errors import (
     KeyReusedError,
     NotFoundError,
@@ -52,13 +52,12 @@ def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
     return {status: {"description": _MEANINGS[status], "content": content} for status in statuses}
 
 
-def refusal(
-    status: int, detail: str, headers: Mapping[str, str] | None = None, faults: Iterable[Fault] = ()
-) -> Response:
-    errors = [FaultOut.model_validate(fault) for fault in faults]
-    body = ErrorOut(title=HTTPStatus(status).phrase, status=status, detail=detail, errors=errors)
+def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None, **more: object) -> Response:
+    body = ErrorOut.model_validate(
+        {"title": HTTPStatus(status).phrase, "status": status, "detail": detail, **more}
+    )
     return Response(
-        body.model_dump_json(exclude=None if errors else {"errors"}), status, headers, PROBLEM_JSON
+        body.model_dump_json(exclude={"errors", "cards"} - set(more)), status, headers, PROBLEM_JSON
     )
 
 
@@ -88,4 +87,5 @@ async def _refuse(_: Request, error: Exception) -> Response:
 
 def _bad_input(error: InputError) -> Response:
     status = 413 if isinstance(error, TooLargeError) else 422
-    return refusal(status, str(error.errors[0]), faults=error.errors)
+    cards = {"cards": error.cards} if isinstance(error, NoBoardError) else {}
+    return refusal(status, str(error.errors[0]), None, errors=error.errors, **cards)

@@ -205,10 +205,21 @@ class CardOut(Schema):
     ]
 
 
+class ProposalOut(Schema):
+    """The full board that is likeliest to fit, given all that was told."""
+
+    grid: list[list[PlacementOut]]
+
+
 class ReadingOut(Schema):
     problem: ProblemOut
     cards: list[CardOut]
     doubtful: Annotated[list[EdgeOut], Field(description="The edges that a person should look at.")]
+    sure: Annotated[bool, _example(True, "Only then may `problem` be trusted as it is.")]
+    proposal: ProposalOut
+    as_they_lie: Annotated[
+        bool, _example(False, "The cards in the photograph already lie as proposed, and fit.")
+    ]
 
 
 class FixOut(EdgeOut):
@@ -277,3 +288,6 @@ class ErrorOut(Schema):
     status: Annotated[int, _example(422)]
     detail: Annotated[str, _example("line 14, problem 2: piece 3 needs 4 labels, but has 3")]
     errors: Annotated[list[FaultOut], Field(description="For bad input, the first 20 faults.")] = []
+    cards: Annotated[
+        list[CardOut], Field(description="Those found in a photograph, if they fill no board.")
+    ] = []

@@ -13,6 +13,7 @@ from edgematch_service.api.context import Context, start_context
 from edgematch_service.errors import ServiceError, SettingError
 from edgematch_service.loopback import is_loopback
 from edgematch_service.settings import Settings
+from edgematch_service.sharing import invitation, local_address
 from edgematch_service.worker.runtime import Runtime, tune_interpreter
 
 # A load balancer answers 502 if we close an idle connection just as it sends a request, so it must be the
@@ -62,7 +63,7 @@ def server_config(app: ASGIApp) -> uvicorn.Config:
     )
 
 
-def run_server(runtime: Runtime, listener: socket.socket) -> None:
+def run_server(runtime: Runtime, listener: socket.socket, guest_key: str | None = None) -> None:
     context = start_context(runtime)
     config = server_config(create_app(context))
     # Declining an upgrade is no fault, and Java's client offers one with every request.
@@ -71,11 +72,10 @@ def run_server(runtime: Runtime, listener: socket.socket) -> None:
     )
     tune_interpreter()
     host, port = listener.getsockname()[:2]
-    host = "localhost" if ip_address(host).is_unspecified else host
-    print(
-        _BANNER.format(address=f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"),
-        flush=True,
-    )
+    if ip_address(host).is_unspecified:
+        host = local_address() if guest_key else "localhost"
+    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    print(invitation(address, guest_key) if guest_key else _BANNER.format(address=address), flush=True)
     _Server(config, context).run([listener])
 
 

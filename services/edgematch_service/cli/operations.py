@@ -13,19 +13,23 @@ _AGE_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "w
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", help="Any but a loopback address needs EDGEMATCH_API_KEYS.")
+@click.option("--host", show_default="127.0.0.1", help="Any but a loopback address needs EDGEMATCH_API_KEYS.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 picks a free port.")
-def serve(host: str, port: int) -> None:
+@click.option(
+    "--share", is_flag=True, help="Listen on the local network with a key for this run, and print a QR code."
+)
+def serve(host: str | None, port: int, share: bool) -> None:
     """Run the API and the web page. Without EDGEMATCH_BROKER_URL, a worker runs inside."""
     from edgematch_service import bootstrap
     from edgematch_service.api.server import listen, run_server
     from edgematch_service.settings import load_settings
+    from edgematch_service.sharing import with_guest_key
 
-    settings = load_settings()
-    listener = listen(settings, host, port)
+    settings, guest_key = with_guest_key(load_settings()) if share else (load_settings(), None)
+    listener = listen(settings, host if host is not None else "0.0.0.0" if share else "127.0.0.1", port)
     with bootstrap.opened(settings) as runtime:
         bootstrap.start(runtime)
-        run_server(runtime, listener)
+        run_server(runtime, listener, guest_key)
 
 
 @click.command()

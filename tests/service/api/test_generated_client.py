@@ -101,7 +101,7 @@ def test_it_parses_unfinished_work_and_refusals(made):
     batch = made.call("batches.solve", body=made.models.ProblemIn.from_dict(endless()), wait=0)
     assert made.call("batches.get_results", batch.id).status == 409
     assert made.call("batches.cancel_batch", batch.id).counts.cancelled == 1
-    refusal = made.call("batches.solve", body=made.models.ProblemIn(name="short", pieces=[list("abc")]))
+    refusal = made.call("batches.solve", body=made.models.ProblemIn(name="short", pieces=[list("ab")]))
     assert (refusal.status, refusal.errors[0].problem) == (422, "short")
     status = made.call("batches.get_batch", "0", client=made.stranger).status
     assert status == (404 if made.client is made.stranger else 401)

@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
@@ -21,8 +22,18 @@ def test_a_reading_stores_nothing_and_can_be_submitted(start_service):
     assert [(card["piece"], len(card["corners"])) for card in reading["cards"]] == [
         (n, 4) for n in "123456789"
     ]
-    assert reading["doubtful"] == []
+    assert (reading["doubtful"], reading["sure"]) == ([], True)
     assert service.solve(reading["problem"])[0]["outcome"] == "solved"
+
+
+def test_a_refusal_carries_the_cards_and_a_form_carries_what_is_told(embedded):
+    files = {"file": photograph(count=8).data}
+    cards = embedded.client.post("/v1/photos", files=files).json()["cards"]
+    told = {"told": json.dumps({"lost": 1, "cards": cards})}
+    reading = embedded.client.post("/v1/photos", files=files, data=told).json()
+    assert (reading["cards"], [len(row) for row in reading["proposal"]["grid"]]) == (cards, [3, 3, 3])
+    for data, status in ({"told": "{"}, 422), ({"told": " " * 2**21}, 413), ({"other": "{}"}, 422):
+        assert embedded.client.post("/v1/photos", files=files, data=data).status_code == status
 
 
 @pytest.mark.parametrize(

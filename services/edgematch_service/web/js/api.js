@@ -38,9 +38,9 @@ export async function watch(path, finished, show, signal) {
   }
 }
 
-/** An error with the status, and the `faults` that name places in the input. */
+/** An error with the status, the `faults` that name places in the input, and a photograph's `cards`. */
 async function refusal({ response, body }) {
   const problem = await json(body).catch(() => ({}));
   const error = new Error(problem.detail ?? `the server answered with status ${response.status}`);
-  return Object.assign(error, { status: response.status, faults: problem.errors });
+  return Object.assign(error, { status: response.status, faults: problem.errors, cards: problem.cards });
 }

@@ -100,11 +100,6 @@ export function crosses({ outline }, misfits, cell) {
   return misfits.filter((each) => each.cell === cell).map(cross);
 }
 
-/** Warnings of the seams on a board of which the user has said that they do not match. */
-export function disputes({ problem: { rows, cols }, own }, board) {
-  return own?.disputes(Array.from({ length: rows }, (_, row) => board.slice(row * cols, (row + 1) * cols)));
-}
-
 export function misfitList({ outline, frame }, board, misfits) {
   const name = (cell) => `${board[cell].piece} (${cellName(outline.cells[cell])})`;
   const onRim = (side) => {
@@ -112,7 +107,7 @@ export function misfitList({ outline, frame }, board, misfits) {
     return `${frame ? "fit the frame" : "show the border"} on ${edge}`;
   };
   const words = ({ cell, side, other }) =>
-    `Piece ${name(cell)} does not ${other === null ? onRim(side) : `fit piece ${name(other)}`}.`;
+    `Card ${name(cell)} does not ${other === null ? onRim(side) : `fit piece ${name(other)}`}.`;
   return h(
     "ul.misfits",
     {},

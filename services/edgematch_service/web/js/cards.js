@@ -37,10 +37,7 @@ export function cardsOf(problem, own) {
   /** For a screen reader. A photograph's labels are made up, and would tell the user nothing. */
   function describe(laid) {
     const turn = laid.turns ? `, turned ${degrees(sides, laid.turns)}` : "";
-    const [name, edges] = [
-      `Piece ${laid.piece}${laid.back ? ", its back" : ""}${turn}`,
-      shownBy(problem, laid),
-    ];
+    const [name, edges] = [`Card ${laid.piece}${laid.back ? ", its back" : ""}${turn}`, shownBy(problem, laid)];
     if (isLost(problem, { edges })) return `${name}: lost`;
     return own ? name : `${name}: ${edges.join(", ")}`;
   }

@@ -109,7 +109,7 @@ export function problemOf(draft) {
   const empty = gaps(draft);
   if (empty.length) {
     const isOnPiece = empty[0] < frameStart(draft);
-    const start = isOnPiece ? `piece ${pieceAt(draft, empty[0]) + 1}` : "the frame";
+    const start = isOnPiece ? `card ${pieceAt(draft, empty[0]) + 1}` : "the frame";
     const isOneCard = isOnPiece && empty.length === draft.sides;
     const advice = isOneCard ? " If you do not have that card, mark it as lost." : "";
     throw new Error(

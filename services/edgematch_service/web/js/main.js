@@ -1,11 +1,11 @@
-// Shows the view that the address names. A view is an async function from {id, params, signal, follow} to
-// its content: `signal` aborts when the view is left, and `follow` takes work that goes on after it is shown.
+// Shows the view that the address names. A view is an async function from {id, params, section, signal,
+// follow} to its content: `signal` aborts when the view is left, and `follow` takes work that goes on after it is shown.
 
 import { changed, here } from "./address.js";
 import { fill, h } from "./dom.js";
-import { seamView } from "./photo/seam.js";
+import { takeKey } from "./key.js";
 import { photoView } from "./photo/view.js";
-import { forDevice } from "./storage.js";
+import { forDevice, forTab } from "./storage.js";
 import { batchView } from "./views/batch.js";
 import { batchesView } from "./views/batches.js";
 import { jobView } from "./views/job.js";
@@ -17,7 +17,6 @@ import { failure, heading } from "./widgets.js";
 const ROUTES = [
   [/^\/$/, solveView, "#/"],
   [/^\/photo$/, photoView, "#/photo"],
-  [/^\/photo\/seams\/(\d+-\d+)$/, seamView, "#/photo"],
   [/^\/pieces$/, piecesView, "#/pieces"],
   [/^\/batches$/, batchesView, "#/batches"],
   [/^\/batches\/([\w-]+)$/, batchView, "#/batches"],
@@ -36,8 +35,11 @@ async function render() {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
+  takeKey();
   const { path, params } = here();
-  const [pattern, view, section] = ROUTES.find(([candidate]) => candidate.test(path));
+  const [pattern, view, usual] = ROUTES.find(([candidate]) => candidate.test(path));
+  // An answer stays under the tab where it was asked for.
+  const section = forTab.get(`section.${path}`) ?? usual;
   for (const link of document.querySelectorAll(".masthead nav a")) {
     link.ariaCurrent = link.hash === section ? "page" : null;
   }
@@ -47,6 +49,7 @@ async function render() {
     const content = await view({
       id: path.match(pattern)[1],
       params,
+      section,
       signal,
       follow: (work) => work.catch(fail),
     });

@@ -2,10 +2,12 @@
 
 import { request } from "./api.js";
 import { h } from "./dom.js";
+import { isOwn } from "./photo/own.js";
 import { action, loadedImage } from "./widgets.js";
 
-/** The button, and the place where it shows a failure. */
-export function printButton(puzzleId, signal) {
+/** The button, and the place where it shows a failure. A photograph's cards have none: the sheet shows others. */
+export async function printButton(puzzleId, signal) {
+  if (await isOwn(puzzleId)) return null;
   const outlet = h("div.outlet");
   const onclick = action(outlet, () => printCards(puzzleId, signal));
   return [h("button.button", { onclick, title: "Print the cards, to cut out" }, "Print"), outlet];

@@ -7,18 +7,16 @@ import { counted } from "./words.js";
 const LARGEST_SHOWN = 500_000;
 // Bytes that the browser could not decode show as U+FFFD, or, in UTF-16 without its mark, as NUL.
 const MANGLED = /[\0\ufffd]/;
-const ROWS = 12;
-const PLACEHOLDER = `Paste, or drop a file.
-
-A line for each piece,
+const ROWS = 9;
+const PLACEHOLDER = `A line for each card,
 clockwise from the top:
 
   A b C d
   B a D c
 
 A lost card is ? ? ? ?
-CSV, Excel, JSON and
-judge text work too.`;
+Or drop a CSV, Excel,
+JSON or judge file.`;
 
 export function sourceBox(onChange) {
   // A file is sent as its bytes, for the server to decode, unless its text is edited here.

@@ -26,7 +26,10 @@ export async function send(body, options, signal) {
 export async function submit(body, { options, note, show, onJob, signal }) {
   const { batch, job, readAs } = await send(body, options, signal);
   if (note || readAs) forTab.set(`note.${batch.id}`, note ?? `About the input: ${readAs}`);
-  if (job) await onJob?.(job);
+  if (job) {
+    forTab.set(`section./jobs/${job.id}`, document.querySelector(".masthead nav [aria-current]")?.hash);
+    await onJob?.(job);
+  }
   location.hash = withQuery(job ? `#/jobs/${job.id}` : `#/batches/${batch.id}`, { show });
 }
 

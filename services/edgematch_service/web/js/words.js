@@ -24,6 +24,8 @@ export const counted = (count, noun) => `${number(count)} ${noun}${Number(count)
 export const outOf = (part, count, noun) => `${number(part)} of ${counted(count, noun)}`;
 export const cellName = ({ row, col }) => `row ${row}, column ${col}`;
 export const sideName = (sides, side) => (sides === SIDES.length ? SIDES : ORDINALS)[side];
+/** The API names the sides of a square, and numbers all others. */
+export const sideNumber = ({ side }) => (SIDES.includes(side) ? SIDES.indexOf(side) : side);
 export const degrees = (sides, turns) => `${(360 * turns) / sides}°`;
 export const boardSize = ({ rows, cols, board }) =>
   board?.cells ? `${board.cells.length}-cell` : (board ?? `${rows} × ${cols}`);

@@ -1,117 +1,82 @@
 // A board made of the user's own cards, with a button on each seam.
 
-import { h } from "../dom.js";
+import { h, styled } from "../dom.js";
+import { facing, sizesOf, upright } from "../drawing.js";
 import { save } from "../widgets.js";
 import { jpegOf, painted } from "./canvas.js";
-import { CARD_SIZE } from "./cuttings.js";
-import { keep } from "./kept.js";
-import { cardAt, cardOf, edgeName, isDisputed, setDisputed } from "./reading.js";
-import { disputeNotice, seamAddress } from "./seam.js";
+import { CARD_SIZE, cornersOf } from "./cuttings.js";
+import { edgeName, seamsOf } from "./edges.js";
 
-const PITCH = CARD_SIZE + 4;
-const BLANK_SIZE = CARD_SIZE - 12;
 const COLOURS = { table: "#2b303c", empty: "#3b4252", lost: "#f6f3ec" };
-const [TOP, RIGHT, BOTTOM, LEFT] = [0, 1, 2, 3];
+// It leaves a thin line between cards.
+const SHRUNK = 0.99;
 
-/** The cards that are `lost` are blank, and their seams have no button. */
-export function ownBoard(grid, description, { photo, lost, cuttings }) {
-  const picture = drawn(grid, lost, cuttings);
+/**
+ * `onSeam` gives the click handler for a seam's edges, and without it there are no buttons. The cards that are
+ * `lost` are blank, and their seams have none.
+ */
+export function ownBoard(board, description, { outline, lost, cuttings, onSeam, advice }) {
+  const picture = drawn(outline, board, lost, cuttings);
   picture.removeAttribute("aria-hidden");
   picture.setAttribute("role", "img");
   picture.setAttribute("aria-label", description);
 
-  const seams = seamsOf(grid).filter(({ edges }) => !edges.some((edge) => lost.includes(cardOf(edge))));
-  const marks = seams.map(({ edges, x, y, direction }) => {
-    const mark = seamButton(photo, edges);
-    mark.classList.add(direction);
-    mark.style.left = `${(100 * x) / grid[0].length}%`;
-    mark.style.top = `${(100 * y) / grid.length}%`;
-    return mark;
+  const seen = board.map((laid) => (lost.includes(laid?.piece) ? null : laid));
+  const marks = (onSeam ? seamsOf(outline, seen) : []).map(({ edges, turn, x, y }) => {
+    const names = edges.map((edge) => edgeName(outline.sides, edge)).join(", and ");
+    const attributes = { "aria-label": `These do not match: ${names}`, onclick: onSeam(edges) };
+    return styled(h("button.seam", attributes, h("b")), {
+      x: `${(100 * x) / outline.width}%`,
+      y: `${(100 * y) / outline.height}%`,
+      length: `${(100 * sizesOf(outline.sides).side) / outline.width}%`,
+      turn: `${turn}deg`,
+    });
   });
+  const laid = styled(h("div.laid", {}, picture, marks), { shape: outline.width / outline.height });
+  if (!advice) return h("div.own-board.stack", {}, laid);
   const download = async () => save(await jpegOf(picture), "board.jpg");
   return h(
     "div.own-board.stack",
     {},
-    disputesOn(grid, photo),
-    h("div.laid", {}, picture, marks),
-    seams.length > 0 && h("p.quiet", {}, "Two halves that do not match? Tap the seam between them."),
+    laid,
+    marks.length > 0 && h("p.quiet", {}, advice),
     h(
       "div.row",
       {},
       h("button.link", { onclick: download }, "Download this picture"),
-      h("a", { href: "#/photo" }, "Check the reading"),
+      h("a", { href: "#/photo?show=cards" }, "Check the cards"),
     ),
   );
 }
 
-function seamButton(photo, edges) {
-  const dispute = async () => {
-    setDisputed(photo.reading, edges, true);
-    await keep(photo);
-    location.hash = seamAddress(edges);
-  };
-  const disputed = isDisputed(photo.reading, edges);
-  const attributes = {
-    title: "These do not match",
-    "aria-label": `These do not match: ${edges.map(edgeName).join(", and ")}`,
-    onclick: dispute,
-  };
-  return h(disputed ? "button.seam.disputed" : "button.seam", attributes, h("b", {}, disputed && "✕"));
-}
-
-/** A warning for each seam of the grid of which the user has said that it does not match. */
-export function disputesOn(grid, { reading }) {
-  return seamsOf(grid)
-    .filter(({ edges }) => isDisputed(reading, edges))
-    .map(({ edges }) => disputeNotice(edges, "They meet on this board."));
-}
-
-/** Each seam between two cards that show, with its middle counted in cells. */
-function seamsOf(grid) {
-  const facing = ({ piece, turns }, side) => 4 * cardAt(piece) + ((side + 4 - turns) % 4);
-  const seams = [];
-  for (const [row, cells] of grid.entries()) {
-    for (const [col, cell] of cells.entries()) {
-      const [beside, below] = [cells[col + 1], grid[row + 1]?.[col]];
-      if (cell && beside) {
-        const edges = [facing(cell, RIGHT), facing(beside, LEFT)];
-        seams.push({ edges, x: col + 1, y: row + 0.5, direction: "upright" });
-      }
-      if (cell && below) {
-        const edges = [facing(cell, BOTTOM), facing(below, TOP)];
-        seams.push({ edges, x: col + 0.5, y: row + 1, direction: "level" });
-      }
-    }
-  }
-  return seams;
-}
-
-function drawn(grid, lost, cuttings) {
-  return painted(PITCH * grid[0].length, PITCH * grid.length, (context) => {
+function drawn({ sides, width, height, cells }, board, lost, cuttings) {
+  const scale = CARD_SIZE / 2 / sizesOf(sides).radius;
+  return painted(Math.round(scale * width), Math.round(scale * height), (context) => {
     context.fillStyle = COLOURS.table;
     context.fillRect(0, 0, context.canvas.width, context.canvas.height);
-    for (const [row, cells] of grid.entries()) {
-      for (const [col, cell] of cells.entries()) {
-        const [x, y] = [PITCH * (col + 0.5), PITCH * (row + 0.5)];
-        if (cell && !lost.includes(cardAt(cell.piece))) {
-          cuttings.drawCard(context, cardAt(cell.piece), x, y, cell.turns);
-        } else {
-          context.fillStyle = cell ? COLOURS.lost : COLOURS.empty;
-          context.fillRect(x - BLANK_SIZE / 2, y - BLANK_SIZE / 2, BLANK_SIZE, BLANK_SIZE);
-        }
-        if (cell) drawNumber(context, cell.piece, x, y);
+    for (const [cell, { x, y, angle }] of cells.entries()) {
+      const laid = board[cell];
+      context.setTransform(SHRUNK, 0, 0, SHRUNK, scale * x, scale * y);
+      if (laid && !lost.includes(laid.piece)) {
+        cuttings.drawCard(context, laid.piece, 0, 0, facing(sides, laid.turns, angle) - upright(sides));
+      } else {
+        context.fillStyle = laid ? COLOURS.lost : COLOURS.empty;
+        context.beginPath();
+        for (const corner of cornersOf(sides, angle)) context.lineTo(...corner);
+        context.fill();
       }
+      if (laid) drawNumber(context, laid.piece, (44 * 100) / sizesOf(sides).radius);
     }
   });
 }
 
-function drawNumber(context, text, x, y) {
+function drawNumber(context, text, radius) {
   context.fillStyle = "#14171ed9";
   context.beginPath();
-  context.arc(x, y, 44, 0, 2 * Math.PI);
+  context.arc(0, 0, radius, 0, 2 * Math.PI);
   context.fill();
   context.fillStyle = "#fff";
-  context.font = "bold 58px Inter, Arial, sans-serif";
+  context.font = `bold ${1.3 * radius}px Inter, Arial, sans-serif`;
   context.textAlign = "center";
-  context.fillText(text, x, y + 21);
+  context.fillText(text, 0, 0.48 * radius);
 }

@@ -12,6 +12,18 @@ export function painted(width, height, draw) {
   return canvas;
 }
 
+/** A light line on a dark one shows on any card and any table. */
+export function trace(context, corners, thickness) {
+  context.beginPath();
+  for (const corner of corners) context.lineTo(...corner);
+  context.closePath();
+  for (const [colour, width] of Object.entries({ "#14171e": 8, "#fff": 3 })) {
+    context.strokeStyle = colour;
+    context.lineWidth = width * thickness;
+    context.stroke();
+  }
+}
+
 export const pixelsOf = (canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
 export const jpegOf = (canvas) => new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.92));
 

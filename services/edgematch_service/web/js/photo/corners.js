@@ -1,13 +1,12 @@
 // Moving a card's corners on the photograph.
 
 import { fill, h } from "../dom.js";
-import { painted } from "./canvas.js";
+import { painted, trace } from "./canvas.js";
 import { openDialog } from "./dialog.js";
 import { isConvex } from "./perspective.js";
 
-const CORNERS = ["Top left", "Top right", "Bottom right", "Bottom left"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const ADVICE = "Drag each ring onto a corner, or use the arrow keys. Drag elsewhere to move all four.";
+const ADVICE = "Drag each ring onto a corner, or use the arrow keys. Drag elsewhere to move them all.";
 const STAGE_PIXELS = 900;
 // The stage shows this many times the card's own width.
 const ROOM = 1.6;
@@ -15,61 +14,74 @@ const ROOM = 1.6;
 const STEP = 1 / 300;
 const MARGIN = 0.04;
 
-/** The card is cut again as its corners move. Only "Done" keeps them. */
-export function moveCorners(card, { reading, cuttings, changed, signal }) {
+/** The card is cut again as its corners move. `changed` gets the new corners, or null if it is removed. */
+export function moveCorners({ piece, corners: before }, cuttings, changed, signal) {
   const { whole } = cuttings;
-  const before = reading.corners[card];
-  const everything = frameAround([[0, 0], [whole.width, whole.height]], 1.15);
+  const everything = frameAround(
+    [
+      [0, 0],
+      [whole.width, whole.height],
+    ],
+    1.15,
+  );
+  let corners = before;
   let frame = frameAround(before, ROOM);
 
   const [backdrop, preview] = [h("div.backdrop"), h("div")];
-  const handles = CORNERS.map((name) => h("button.handle", { "aria-label": `${name} corner` }));
+  const handles = before.map((_, at) => h("button.handle", { "aria-label": `Corner ${at + 1}` }));
   const stage = h("div.stage", {}, backdrop, handles);
   const wide = h("input", { type: "checkbox", role: "switch", onchange: reframe });
 
   function draw() {
-    const corners = reading.corners[card];
     fill(backdrop, outlined(whole, corners, frame));
-    fill(preview, cuttings.card(card));
+    fill(preview, cuttings.within(corners));
     for (const [at, { style }] of handles.entries()) {
       [style.left, style.top] = within(frame, corners[at]).map((share) => `${100 * share}%`);
     }
   }
 
   function reframe() {
-    frame = wide.checked ? everything : frameAround(reading.corners[card], ROOM);
+    frame = wide.checked ? everything : frameAround(corners, ROOM);
     draw();
   }
 
   /** Moves one corner of `from`, or all of them if `which` is null, by shares of the stage. */
   function move(from, which, shift) {
-    const corners = from.map((point, at) =>
+    const moved = from.map((point, at) =>
       (which ?? at) === at ? point.map((value, axis) => value + shift[axis] * frame.size) : point,
     );
-    if (!isConvex(corners) || !inside(everything, corners, 0)) return;
-    reading.corners[card] = corners;
+    if (!isConvex(moved) || !inside(everything, moved, 0)) return;
+    corners = moved;
     draw();
   }
 
-  const keepInView = () => inside(frame, reading.corners[card], MARGIN) || reframe();
+  const keepInView = () => inside(frame, corners, MARGIN) || reframe();
 
   for (const [which, handle] of handles.entries()) {
     handle.onkeydown = (event) => {
       if (!ARROWS[event.key]) return;
       event.preventDefault();
       const step = event.shiftKey ? 10 * STEP : STEP;
-      move(reading.corners[card], which, ARROWS[event.key].map((sign) => sign * step));
+      move(
+        corners,
+        which,
+        ARROWS[event.key].map((sign) => sign * step),
+      );
       keepInView();
     };
   }
   for (const [which, element] of [...handles.entries(), [null, backdrop]]) {
     // A corner moves as far as the pointer does, and not to it, so a finger need not cover the corner.
     element.onpointerdown = (down) => {
-      const from = reading.corners[card];
+      const from = corners;
       element.setPointerCapture(down.pointerId);
       element.onpointermove = ({ clientX, clientY }) => {
         const dragged = [clientX - down.clientX, clientY - down.clientY];
-        move(from, which, dragged.map((length) => length / stage.clientWidth));
+        move(
+          from,
+          which,
+          dragged.map((length) => length / stage.clientWidth),
+        );
       };
     };
     element.onlostpointercapture = () => {
@@ -80,11 +92,11 @@ export function moveCorners(card, { reading, cuttings, changed, signal }) {
 
   draw();
   const dialog = openDialog(
-    `Corners of card ${card + 1}`,
+    `Corners of card ${piece}`,
     signal,
     stage,
     h(
-      "div.in-question.small",
+      "div.in-question",
       {},
       preview,
       h("div", {}, h("p.quiet", {}, ADVICE), h("label.switch", {}, wide, "Whole photo")),
@@ -93,14 +105,13 @@ export function moveCorners(card, { reading, cuttings, changed, signal }) {
       "div.row.fill",
       {},
       h("button.button.primary", { onclick: () => dialog.close("done") }, "Done"),
+      h("button.button.danger", { onclick: () => dialog.close("remove") }, "Remove"),
       h("button.button", { onclick: () => dialog.close() }, "Cancel"),
     ),
   );
   dialog.addEventListener("close", () => {
-    if (dialog.returnValue !== "done") reading.corners[card] = before;
-    if (String(reading.corners[card]) === String(before)) return;
-    reading.recut = [...new Set([...reading.recut, card])].sort();
-    changed();
+    if (dialog.returnValue === "remove") changed(null);
+    if (dialog.returnValue === "done" && corners !== before) changed(corners);
   });
 }
 
@@ -123,13 +134,6 @@ function outlined(whole, corners, { origin, size }) {
     context.scale(STAGE_PIXELS / size, STAGE_PIXELS / size);
     context.translate(-origin[0], -origin[1]);
     context.drawImage(whole, 0, 0);
-    for (const corner of corners) context.lineTo(...corner);
-    context.closePath();
-    // A light line on a dark one shows on any card and any table.
-    for (const [colour, width] of [["#14171e", 8], ["#fff", 3]]) {
-      context.strokeStyle = colour;
-      context.lineWidth = (width * size) / STAGE_PIXELS;
-      context.stroke();
-    }
+    trace(context, corners, size / STAGE_PIXELS);
   });
 }

@@ -1,5 +1,7 @@
-// The one photograph that this browser holds: {jpeg, reading}, where `jpeg` is the bytes of a reduced copy.
+// The one photograph that this browser holds: reader.js describes it.
 // IndexedDB may be full or forbidden. The photograph then lasts until the page is closed or reloaded.
+
+import { edgeOf } from "./edges.js";
 
 const STORE = "photo";
 const KEY = "latest";
@@ -19,7 +21,7 @@ export function keptPhoto() {
 /** Whether the last photograph to be kept will survive a reload. */
 export const isStored = () => stored;
 
-/** It takes the place of any other. Call it again after each change to the reading. */
+/** It takes the place of any other. */
 export async function keep(photo) {
   held = Promise.resolve(photo);
   stored = await succeeds(transact("readwrite", (store) => store.put(photo, KEY)));
@@ -36,10 +38,30 @@ const succeeds = (work) =>
     () => false,
   );
 
+/** Version 1 held nine squares, and numbered their edges in a row. */
+function upgrade(store) {
+  store.get(KEY).onsuccess = ({ target: { result: old } }) => {
+    if (!old) return;
+    const cards = old.reading.corners.map((corners, at) => ({ piece: String(at + 1), corners }));
+    const edge = (at) => edgeOf(4, cards[at >> 2].piece, at % 4);
+    const told = {
+      match: "halves",
+      lost: 0,
+      fits: [],
+      misfits: old.reading.disputed.map((seam) => seam.map(edge)),
+    };
+    store.put(
+      { jpeg: old.jpeg, cards, told, reading: null, submitted: Object.keys(old.reading.submitted) },
+      KEY,
+    );
+  };
+}
+
 async function transact(mode, ask) {
   const database = await new Promise((resolve, reject) => {
-    const opening = indexedDB.open("edgematch");
-    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+    const opening = indexedDB.open("edgematch", 2);
+    opening.onupgradeneeded = ({ oldVersion }) =>
+      oldVersion ? upgrade(opening.transaction.objectStore(STORE)) : opening.result.createObjectStore(STORE);
     opening.onsuccess = () => resolve(opening.result);
     opening.onerror = () => reject(opening.error);
   });

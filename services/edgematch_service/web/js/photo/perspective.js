@@ -1,14 +1,16 @@
-// Cutting a square card out of a photograph that was taken at a slant.
+// Cutting a card out of a photograph that was taken at a slant.
 
-/** The pixels within four corners, as a square of `size`, with the first corner at its top left. */
-export function cutSquare({ data, width, height }, corners, size) {
-  const { a, b, c, d, e, f, g, h } = homography(corners);
+/** A square of pixels in which a card's `corners` have come to lie at `places`. */
+export function cutOut({ data, width, height }, corners, places, size) {
+  const { a, b, c, d, e, f, g, h } = homography(fourOf(corners));
+  const [[x0, y0], [x1, y1], , [x3, y3]] = fourOf(places);
+  const area = (x1 - x0) * (y3 - y0) - (y1 - y0) * (x3 - x0);
   const square = new ImageData(size, size);
   const out = square.data;
   for (let row = 0, to = 0; row < size; row++) {
-    const v = (row + 0.5) / size;
     for (let col = 0; col < size; col++, to += 4) {
-      const u = (col + 0.5) / size;
+      const u = ((col + 0.5 - x0) * (y3 - y0) - (row + 0.5 - y0) * (x3 - x0)) / area;
+      const v = ((row + 0.5 - y0) * (x1 - x0) - (col + 0.5 - x0) * (y1 - y0)) / area;
       const depth = g * u + h * v + 1;
       // A corner may lie off the photograph, and then the pixels of its rim are repeated.
       const x = Math.max(0, Math.min((a * u + b * v + c) / depth - 0.5, width - 1.001));
@@ -29,12 +31,19 @@ export function cutSquare({ data, width, height }, corners, size) {
   return square;
 }
 
-/** Only corners that turn clockwise all the way round can be those of a square. */
+/** Only corners that turn clockwise all the way round can be those of a card. */
 export function isConvex(corners) {
   return corners.every(([x0, y0], at) => {
-    const [[x1, y1], [x2, y2]] = [corners[(at + 1) % 4], corners[(at + 2) % 4]];
+    const [[x1, y1], [x2, y2]] = [1, 2].map((step) => corners[(at + step) % corners.length]);
     return (x1 - x0) * (y2 - y1) > (y1 - y0) * (x2 - x1);
   });
+}
+
+/** Four points that are a parallelogram on the card itself. */
+function fourOf(points) {
+  const [first, second, third, fourth, fifth] = points;
+  if (points.length === 3) return [...points, first.map((value, axis) => value - second[axis] + third[axis])];
+  return fifth ? [first, second, fourth, fifth] : points;
 }
 
 /** The point (u, v) of the unit square lies at (au + bv + c, du + ev + f) / (gu + hv + 1). */

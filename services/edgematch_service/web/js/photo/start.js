@@ -27,7 +27,7 @@ export function photoStart() {
       "div",
       {},
       h("h2", {}, "Start from a photo"),
-      h("p.quiet", {}, "Lay the nine cards a little apart on a plain table, and shoot from above."),
+      h("p.quiet", {}, "Lay the cards a little apart on a plain table, and shoot from above."),
     ),
     photoButtons(".primary"),
   );

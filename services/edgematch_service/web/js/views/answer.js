@@ -22,7 +22,8 @@ const TABS = {
 
 /** `search` is the job or the stored puzzle. Each panel gets all that is known of the puzzle as one object. */
 export async function answer(id, given, search, view, downloads = null) {
-  const [problem, own] = await Promise.all([withOutline(given, view.signal), ownCards(id)]);
+  const problem = await withOutline(given, view.signal);
+  const own = await ownCards(id, problem, view.signal);
   const puzzle = { id, problem, search, own, cards: cardsOf(problem, own) };
   const tabs = TABS[search.outcome ?? "unknown"];
   const tab = Object.hasOwn(tabs, view.params.show) ? view.params.show : "";
@@ -49,7 +50,7 @@ function mainPanel(puzzle, view) {
 function counts({ problem, search }, { signal }) {
   const figure = (title, key) => h("div", {}, h("dt", {}, title), h("dd", {}, tally(search, key)));
   let remark = "Turning the whole board gives no new solution. Distinct ones also look different.";
-  if (problem.fixed) remark = "Each has every fixed piece in its cell. Distinct ones also look different.";
+  if (problem.fixed) remark = "Each has every fixed card in its cell. Distinct ones also look different.";
   if (search.outcome === "unsolvable") remark = "The search ran to its end: no board has every edge fitting.";
   if (search.stopped_by) remark = `The search stopped at ${LIMITS[search.stopped_by]}, so there may be more.`;
   if (!search.outcome) remark = "No search of this puzzle has finished.";
@@ -90,7 +91,7 @@ function analysis(search) {
 
 function fixedPiece(sides, { piece, row, col, turns }) {
   const turn = turns === undefined ? "" : `, turned ${degrees(sides, turns)}`;
-  return `piece ${piece} in row ${row}, column ${col}${turn}`;
+  return `card ${piece} in row ${row}, column ${col}${turn}`;
 }
 
 function asRead({ problem, own }) {
@@ -100,7 +101,7 @@ function asRead({ problem, own }) {
     : "Equal labels fit.";
   const turning = problem.rotate ? "may turn" : "may not turn";
   const rules = [
-    `A ${boardSize(problem)} board ${problem.spare ? "from" : "of"} ${counted(pieces.length, "piece")}, which ${turning}.`,
+    `A ${boardSize(problem)} board ${problem.spare ? "from" : "of"} ${counted(pieces.length, "card")}, which ${turning}.`,
     problem.frame ? `Frame: ${problem.frame.join(", ")}.` : "",
     own ? "" : fit,
     problem.border === null ? "" : `Border: ${problem.border}.`,
@@ -112,13 +113,13 @@ function asRead({ problem, own }) {
     [id, ...edges.map(shown)],
     ...(backs ? [[`${id}, back`, ...backs[at]]] : []),
   ]);
-  const titles = ["Piece", ...pieces[0].edges.map((_, side) => sideName(outline.sides, side))];
+  const titles = ["Card", ...pieces[0].edges.map((_, side) => sideName(outline.sides, side))];
   const columns = Object.fromEntries(titles.map((title) => [title, "td"]));
   return h(
     "details.card",
     {},
     h("summary", {}, "The puzzle as it was read"),
     h("p.quiet", {}, rules.join(" ")),
-    h("div.compact", { tabindex: 0 }, table("Pieces", columns, rows)),
+    h("div.compact", { tabindex: 0 }, table("Cards", columns, rows)),
   );
 }

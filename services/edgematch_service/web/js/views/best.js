@@ -1,17 +1,17 @@
 // The board that comes closest to a solution. It is drawn here, since the server's picture takes no hints.
 
 import { getJson } from "../api.js";
-import { boardOfCells, crosses, disputes, framed, misfitList, ringOf } from "../board.js";
+import { boardOfCells, crosses, framed, misfitList, ringOf } from "../board.js";
 import { announce, fill, h } from "../dom.js";
 import { fixedCells, misfits } from "../rules.js";
 import { failure, segmented, waiting } from "../widgets.js";
 import { cellName, outOf, sentence } from "../words.js";
 import { hints, piecesShown, withShown } from "./hints.js";
 
-const GOALS = { "": "Most pieces", edges: "Most seams" };
+const GOALS = { "": "Most cards", edges: "Most seams" };
 const AIMS = {
-  pieces: "As many pieces as can lie with no mismatch.",
-  edges: "Every piece, with as many seams fitting as can.",
+  pieces: "As many cards as can lie with no mismatch.",
+  edges: "Every card, with as many seams fitting as can.",
 };
 
 // A search takes seconds and may end on another board each time, so every hint must come from the same one.
@@ -60,7 +60,7 @@ function described(puzzle, best, params) {
     );
   });
   const [count, total, noun] =
-    best.goal === "edges" ? [best.matched, best.seams, "seam"] : [best.placed, whole.length, "piece"];
+    best.goal === "edges" ? [best.matched, best.seams, "seam"] : [best.placed, whole.length, "card"];
   const title = `${outOf(count, total, noun)} ${count === 1 ? "fits" : "fit"}`;
   const description = withShown(`The best board: ${title}`, shown, best.placed);
   announce(description);
@@ -73,7 +73,7 @@ function described(puzzle, best, params) {
     boardOfCells(problem, cells),
   );
   return [
-    h("div.stack", {}, disputes(puzzle, board), framed(id, problem, picture)),
+    framed(id, problem, picture),
     [
       hints(shown, best.placed, fixed.length),
       h("h2", {}, title),

@@ -18,10 +18,7 @@ export async function faults(error, source, solveAgain) {
     h(
       "li",
       {},
-      line && [
-        h("button.link", { onclick: () => source.select(line) }, `Line ${line}`),
-        problem ? ", " : ": ",
-      ],
+      line && [h("button.link", { onclick: () => source.select(line) }, `Line ${line}`), problem ? ", " : ": "],
       problem && `${line ? "problem" : "Problem"} ${problem}: `,
       line || problem ? causeOf(message, choices) : sentence(causeOf(message, choices)),
       Boolean(lines[line - 1]) && h("code", {}, lines[line - 1].slice(0, LONGEST_EXCERPT)),
@@ -67,7 +64,7 @@ function lostCardOffer(lines, source, solveAgain) {
   return h(
     "div.stack.offer",
     {},
-    h("p", {}, `That is one piece short. If a card is lost, a piece of ${LOST_LINE} stands in for it.`),
+    h("p", {}, `That is one card short. If one is lost, ${LOST_LINE} stands in for it.`),
     text && h("div", {}, h("button.button", { onclick: add }, "A card is lost")),
   );
 }

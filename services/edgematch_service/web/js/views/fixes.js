@@ -5,7 +5,7 @@ import { fill, h } from "../dom.js";
 import { originMender } from "../origin.js";
 import { submit } from "../submit.js";
 import { action, failure, waiting } from "../widgets.js";
-import { SIDES, counted, sentence, sideName } from "../words.js";
+import { SIDES, counted, sentence, sideName, sideNumber } from "../words.js";
 
 export function fixesPanel(puzzle, { signal }) {
   const { id, problem, own } = puzzle;
@@ -29,8 +29,8 @@ function backToReading() {
     "section.card.stack",
     {},
     h("h2", {}, "Was the photograph read right?"),
-    h("p.quiet", {}, "One edge in the wrong group is enough to leave no solution."),
-    h("div", {}, h("a.button.primary", { href: "#/photo" }, "Check the reading")),
+    h("p.quiet", {}, "One card that is cut badly is enough to leave no solution."),
+    h("div", {}, h("a.button.primary", { href: "#/photo" }, "Check the cards")),
   );
 }
 
@@ -45,7 +45,7 @@ function otherOrders(orders, problem, signal) {
   });
   return [
     h("h2", {}, "Are the sides in another order?"),
-    h("p.quiet", {}, "If a piece's labels do not run clockwise from the top, solve with them read as:"),
+    h("p.quiet", {}, "If a card's labels do not run clockwise from the top, solve with them read as:"),
     h("div.row", {}, buttons),
     outlet,
   ];
@@ -56,12 +56,12 @@ function fixList({ items, complete }, puzzle, signal) {
     const verdict = complete
       ? "No change of a single edge gives a solution."
       : "No change of a single edge was found in the time allowed.";
-    return h("p.quiet", {}, verdict, !puzzle.own && " Check the pieces and the pairs as they were read.");
+    return h("p.quiet", {}, verdict, !puzzle.own && " Check the cards and the pairs as they were read.");
   }
   const outlet = h("div");
   const rows = items.map((fix) => {
     const labels = puzzle.own ? "" : `, from ${fix.from} to ${fix.to}`;
-    const change = `piece ${fix.piece}, ${edgeOf(puzzle.problem, fix)}${labels}`;
+    const change = `card ${fix.piece}, ${edgeOf(puzzle.problem, fix)}${labels}`;
     const onclick = action(outlet, () => apply(puzzle, fix, `Changed ${change}.`, signal));
     const button = h("button.button", { "aria-label": `Apply: ${change}`, onclick }, "Apply");
     return h("li", {}, shownFix(puzzle, fix), button);
@@ -69,21 +69,19 @@ function fixList({ items, complete }, puzzle, signal) {
   const found = `${complete ? "" : "At least "}${counted(items.length, "change")}`;
   const advice =
     items.length > 1
-      ? ", the likeliest first. Hold each against the real piece, and apply the one that is right."
-      : ". Hold it against the real piece, and apply it if it is right.";
+      ? ", the likeliest first. Hold each against the real card, and apply the one that is right."
+      : ". Hold it against the real card, and apply it if it is right.";
   const summary = `${found} of one edge would give a solution${advice}`;
   return [h("p.quiet", {}, summary), outlet, h("ol.fixes", {}, rows)];
 }
 
-/** The API names the sides of a square, and numbers all others. */
-const sideOf = ({ side }) => (SIDES.includes(side) ? SIDES.indexOf(side) : side);
 const edgeOf = ({ outline }, fix) =>
-  `${sideName(outline.sides, sideOf(fix))} edge${fix.back ? " of its back" : ""}`;
+  `${sideName(outline.sides, sideNumber(fix))} edge${fix.back ? " of its back" : ""}`;
 
 function shownFix({ problem, own, cards }, fix) {
-  const where = h("span", {}, h("strong", {}, `Piece ${fix.piece}`), `, ${edgeOf(problem, fix)}`);
+  const where = h("span", {}, h("strong", {}, `Card ${fix.piece}`), `, ${edgeOf(problem, fix)}`);
   if (!own) return [where, h("span.change", {}, h("del", {}, fix.from), " → ", h("ins", {}, fix.to))];
-  const [from, to] = [own.edge(fix.piece, fix.side), own.half(fix.to) ?? "a half that no card shows"];
+  const [from, to] = [own.edge(fix), own.half(fix.to) ?? "a half that no card shows"];
   return [
     h("span.pictured", {}, cards.card({ piece: fix.piece }), where),
     h("span.change.pictured", {}, h("span.strip", {}, from), "→", h("span.strip", {}, to)),
@@ -92,7 +90,9 @@ function shownFix({ problem, own, cards }, fix) {
 
 async function apply({ id: puzzleId, problem, own }, fix, note, signal) {
   const mended = (edges, at, back = false) =>
-    problem.pieces[at].id === fix.piece && back === Boolean(fix.back) ? edges.with(sideOf(fix), fix.to) : edges;
+    problem.pieces[at].id === fix.piece && back === Boolean(fix.back)
+      ? edges.with(sideNumber(fix), fix.to)
+      : edges;
   const pieces = problem.pieces.map(({ id, edges }, at) => ({ id, edges: mended(edges, at) }));
   // Backs that are their fronts in reverse stay so.
   const isFlipped = problem.backs?.every(
@@ -101,7 +101,7 @@ async function apply({ id: puzzleId, problem, own }, fix, note, signal) {
   const backs = problem.backs?.map((back, at) =>
     isFlipped ? [...pieces[at].edges].reverse() : mended(back, at, true),
   );
-  if (own) return own.solveChanged({ ...problem, pieces }, note, signal);
+  if (own) return own.solveChanged({ ...problem, pieces }, note);
   const [before, after] = [problem.pieces, pieces].map((list) => list.map(({ edges }) => edges));
   const mendOrigin = !fix.back && originMender(puzzleId, before, after);
   const reminder = mendOrigin ? "" : " Your input is as it was: make the same change there.";

@@ -12,7 +12,7 @@ export function piecesShown(params, size, fixed) {
 }
 
 export function withShown(title, shown, size) {
-  return shown < size ? `${title}, with ${outOf(shown, size, "piece")} showing` : title;
+  return shown < size ? `${title}, with ${outOf(shown, size, "card")} showing` : title;
 }
 
 export function hints(shown, size, fixed) {
@@ -20,10 +20,10 @@ export function hints(shown, size, fixed) {
   const reveal = (count) => count >= fixed && changed({ hint: count - fixed });
   if (shown === size) return [linkButton("reveal", "Cover it, and take hints", reveal(fixed)), h("hr")];
   return [
-    h("h2", {}, `${outOf(shown, size, "piece")} showing`),
+    h("h2", {}, `${outOf(shown, size, "card")} showing`),
     linkButton(
       "reveal",
-      shown ? "Reveal the next piece" : "Reveal the first piece",
+      shown ? "Reveal the next card" : "Reveal the first card",
       reveal(shown + 1),
       ".primary",
     ),

@@ -33,8 +33,15 @@ export async function jobView(view) {
   if (!finished(job)) follow(watch(`/jobs/${id}`, finished, show, signal));
   const title = /^\d+$/.test(job.name) ? `Problem ${job.name}` : job.name;
   const batch = h("a", { href: `#/batches/${job.batch_id}` }, "See the whole batch");
+  // Who has photographed or clicked in one puzzle knows of no batch.
+  const isHandmade = ["#/photo", "#/pieces"].includes(view.section);
   return [
-    h("div.titled", {}, heading(title, batch), printButton(job.puzzle_id, signal)),
+    h(
+      "div.titled",
+      {},
+      heading(title, ...(isHandmade ? [] : [batch])),
+      await printButton(job.puzzle_id, signal),
+    ),
     submissionNote(job.batch_id),
     content,
   ];

@@ -66,8 +66,8 @@ export function looseCards({ problem, cards }, laying, edit) {
 function instruction(problem, laying) {
   const { held } = laying;
   if (held === null) return "Choose a card, then its cell.";
-  if (layings.fixing(problem, held)) return `Piece ${held} is fixed in its cell.`;
-  if (layings.placeOf(laying, held) < 0) return `Now choose a cell for piece ${held}.`;
+  if (layings.fixing(problem, held)) return `Card ${held} is fixed in its cell.`;
+  if (layings.placeOf(laying, held) < 0) return `Now choose a cell for card ${held}.`;
   return "Choose another card, or ask.";
 }
 

@@ -88,7 +88,7 @@ function cardFor(problem, board, cell) {
 export function lostOffer({ problem, own }, { signal }) {
   const held = problem.pieces.filter((piece) => !isLost(problem, piece));
   if (!held.length) return null;
-  const which = choice("Which one", "lost-piece", {}, { ...held.map(({ id }) => `Piece ${id}`) });
+  const which = choice("Which one", "lost-piece", {}, { ...held.map(({ id }) => `Card ${id}`) });
   const solve = () => {
     const { id } = held[which.control.value];
     const wild = problem.wild ?? unusedLabel(problem);
@@ -96,9 +96,9 @@ export function lostOffer({ problem, own }, { signal }) {
     const pieces = problem.pieces.map((piece, at) => ({ ...piece, edges: face(piece.edges, at) }));
     const [without, note] = [
       { ...problem, wild, pieces, backs: problem.backs?.map(face) },
-      `Piece ${id} is taken as lost.`,
+      `Card ${id} is taken as lost.`,
     ];
-    return own ? own.solveChanged(without, note, signal) : submit(JSON.stringify(without), { note, signal });
+    return own ? own.solveChanged(without, note) : submit(JSON.stringify(without), { note, signal });
   };
   const outlet = h("div");
   const button = h("button.button", { onclick: action(outlet, solve) }, "Show what it could have been");

@@ -56,11 +56,11 @@ export async function piecesView({ signal }) {
 
   const send = (show) =>
     action(outlet, () => submit(JSON.stringify(drafts.problemOf(draft)), { show, signal }));
-  const clear = () => confirm("Clear every piece?") && edit(() => Object.assign(draft, drafts.noPieces()));
+  const clear = () => confirm("Clear every card?") && edit(() => Object.assign(draft, drafts.noPieces()));
   const step = (title, ...content) => h("section.card.stack", {}, h("h2.step", {}, title), content);
   return [
     heading(
-      "Click in your pieces",
+      "Click in your cards",
       "Lay them out any way up, and leave them lying: the solution says how to turn each one.",
     ),
     step("Choose the board, and name the pictures", shape, naming),
@@ -143,7 +143,7 @@ function drawn(draft, number, looks) {
 function place(draft, at) {
   const onFrame = at - drafts.frameStart(draft);
   if (onFrame >= 0) return `Frame, side ${onFrame + 1}`;
-  return `Piece ${drafts.pieceAt(draft, at) + 1}, ${SIDE_NAMES[draft.sides][at % draft.sides]} edge`;
+  return `Card ${drafts.pieceAt(draft, at) + 1}, ${SIDE_NAMES[draft.sides][at % draft.sides]} edge`;
 }
 
 const goTo = (draft, at) => Object.assign(draft, { at, full: false });
@@ -151,7 +151,7 @@ const goTo = (draft, at) => Object.assign(draft, { at, full: false });
 function prompt(draft) {
   if (draft.full) return "All done. Tap an edge to change it";
   const number = drafts.pieceAt(draft);
-  return drafts.isLost(draft, number) ? `Piece ${number + 1} is lost` : place(draft, draft.at);
+  return drafts.isLost(draft, number) ? `Card ${number + 1} is lost` : place(draft, draft.at);
 }
 
 function edgeButton(selector, draft, at, label, edit, content) {
@@ -227,7 +227,7 @@ function lostButton(draft, edit) {
     edit(() => drafts.toggleLost(draft));
     announce(`Now: ${prompt(draft)}`);
   };
-  const text = `Mark piece ${number + 1} as ${drafts.isLost(draft, number) ? "found" : "lost"}`;
+  const text = `Mark card ${number + 1} as ${drafts.isLost(draft, number) ? "found" : "lost"}`;
   return h("button.button", { id: "lost", onclick }, text);
 }
 
@@ -236,7 +236,7 @@ function allPieces(draft, looks, edit) {
     const shows = drafts.isLost(draft, number) ? "lost" : labels.map((label) => label ?? "empty").join(", ");
     const attributes = {
       id: `piece-${number}`,
-      "aria-label": `Piece ${number + 1}: ${shows}`,
+      "aria-label": `Card ${number + 1}: ${shows}`,
       "aria-pressed": String(number === drafts.pieceAt(draft)),
       onclick: () => edit(() => goTo(draft, draft.sides * number)),
     };

@@ -44,7 +44,7 @@ export async function puzzleView(view) {
   const stored = await getJson(`/puzzles/${view.id}`, {}, view.signal);
   const title = heading(`A ${boardSize(stored.puzzle)} puzzle`, "Stored as ", shortId(stored.id));
   return [
-    h("div.titled", {}, title, printButton(stored.id, view.signal)),
+    h("div.titled", {}, title, await printButton(stored.id, view.signal)),
     await answer(stored.id, stored.puzzle, stored, view),
   ];
 }

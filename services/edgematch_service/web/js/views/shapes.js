@@ -37,7 +37,7 @@ export function shapeForm(draft, apply, signal) {
   const form = h(
     "form.options",
     { onchange: () => apply(changes(draft, valuesOf(form), signal)) },
-    choice("Pieces", "sides", values, { 3: "Triangles", 4: "Squares", 6: "Hexagons" }),
+    choice("Cards", "sides", values, { 3: "Triangles", 4: "Squares", 6: "Hexagons" }),
     draft.board
       ? choice("Board", "board", values, BOARDS[draft.sides])
       : [choice("Rows", "rows", values, LENGTHS), choice("Columns", "cols", values, LENGTHS)],
@@ -52,7 +52,7 @@ async function changes(draft, given, signal) {
   const next = { sides, rows: Number(given.rows ?? draft.rows), cols: Number(given.cols ?? draft.cols) };
   Object.assign(next, { board: given.board ?? null, equal: Boolean(given.equal) });
   if (sides !== draft.sides) {
-    const isKept = draft.edges.some(Boolean) && !confirm("Clear the pieces that you have clicked in?");
+    const isKept = draft.edges.some(Boolean) && !confirm("Clear the cards that you have clicked in?");
     if (isKept) return [{}, await outlineFor(draft, signal)];
     Object.assign(next, noPieces(), { board: Object.keys(BOARDS[sides] ?? {})[0] ?? null });
   }

@@ -73,5 +73,5 @@ function inWords(grid) {
         : [],
     ),
   );
-  return h("div.unseen", {}, table("Where each piece goes", COLUMNS, rows));
+  return h("div.unseen", {}, table("Where each card goes", COLUMNS, rows));
 }

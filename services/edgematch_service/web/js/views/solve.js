@@ -17,7 +17,7 @@ const EXAMPLES = [
   ["planes.txt", "Planes", "Nine cards, one a line"],
   ["mistyped.txt", "One edge mistyped", "No solution, until it is mended"],
   ["judge.txt", "Contest input", "Three problems in judge text"],
-  ["macmahon.json", "MacMahon’s squares", "24 pieces and a border, in JSON"],
+  ["macmahon.json", "MacMahon’s squares", "24 cards and a border, in JSON"],
 ];
 
 export function solveView({ signal }) {
@@ -79,26 +79,22 @@ export function solveView({ signal }) {
   return [
     heading(
       "Make every edge match",
-      "Give it the pieces. It finds every solution, or the typo that explains why there is none.",
+      "Give it the cards. It finds every solution, or the typo that explains why there is none.",
     ),
-    photoStart(signal),
+    h("div.ways", {}, photoStart(), invitation()),
     h(
       "div.columns",
       {},
       h(
         "section.card.stack",
         { "aria-label": "Input" },
+        h("h2", {}, "Or type or paste them"),
         source.element,
         outlet,
         h("div.row", {}, solve, choose, sender("button.button", TRACK, "track"), picker, source.caption),
         h("details", { open: anyOption }, h("summary", {}, "Options"), options),
       ),
-      h(
-        "aside.stack",
-        {},
-        invitation(),
-        h("section.examples", {}, h("h2.overline", {}, "Or try an example"), examples),
-      ),
+      h("aside.examples", {}, h("h2.overline", {}, "Or try an example"), examples),
     ),
   ];
 }
@@ -116,14 +112,14 @@ function optionsForm() {
     field("Columns", "cols", saved, count("Square")),
     field("Board", "board", saved, { placeholder: "triangle:4, torus:3x3" }),
     field("Frame", "frame", saved, { placeholder: "None" }),
-    choice("Spare pieces", "spare", saved, { "": "No", true: "Yes" }),
-    choice("Pieces may flip", "flip", saved, { "": "No", true: "Yes" }),
+    choice("Spare cards", "spare", saved, { "": "No", true: "Yes" }),
+    choice("Cards may flip", "flip", saved, { "": "No", true: "Yes" }),
     choice("Edges fit", "match", saved, { "": "Work it out", halves: "As two halves", equal: "When equal" }),
     field("Pairs that fit", "pairs", saved, { placeholder: "1:9,2:8" }),
     field("Border label", "border", saved, { placeholder: "Work it out" }),
-    choice("Pieces may turn", "rotate", saved, { "": "Yes", false: "No" }),
+    choice("Cards may turn", "rotate", saved, { "": "Yes", false: "No" }),
     field("Order of sides", "sides", saved, { placeholder: "TRBL", maxlength: 4 }),
-    field("Fixed pieces", "fixed", saved, { placeholder: "7@2:3:0,1@1:1" }),
+    field("Fixed cards", "fixed", saved, { placeholder: "7@2:3:0,1@1:1" }),
     field("Wild label", "wild", saved, { placeholder: "None" }),
     field("Time limit, seconds", "time_limit", saved, { inputmode: "decimal", placeholder: "Default" }),
     field("Most solutions", "max_solutions", saved, count("Default")),
@@ -173,7 +169,6 @@ function invitation() {
     "a.card.invitation",
     { href: "#/pieces" },
     h("div.table-top", {}, left, right),
-    h("h2", {}, "Only have the cardboard?"),
-    h("p.quiet", {}, "Name the pictures and click each piece in. No notation needed."),
+    h("div", {}, h("h2", {}, "Click the cards in"), h("p.quiet", {}, "Name the pictures, and tap each edge.")),
   );
 }

@@ -1,6 +1,6 @@
 // Laying some cards, and learning whether a solution goes on from there without seeing it.
 
-import { boardOfCells, disputes, framed, misfitList } from "../board.js";
+import { boardOfCells, framed, misfitList } from "../board.js";
 import { fill, h } from "../dom.js";
 import * as layings from "../laying.js";
 import { prober } from "../probe.js";
@@ -16,7 +16,7 @@ export function trackPanel(puzzle, { signal }) {
   const laying = forTab.get(`laying.${id}`) ?? layings.freshLaying(problem);
   const probe = prober(signal);
   const board = h("div.table-top.board", { role: "group", "aria-label": "Your board" });
-  const [toolbar, warnings, tray] = [h("div"), h("div.stack"), h("div.stack")];
+  const [toolbar, tray] = [h("div"), h("div.stack")];
   const [verdict, progress] = [h("div"), h("div")];
   // The last solution that was found answers for every laying that is a part of it.
   let solution = null;
@@ -31,7 +31,6 @@ export function trackPanel(puzzle, { signal }) {
     forTab.set(`laying.${id}`, laying);
     fill(board, boardOfCells(problem, boardCells(puzzle, laying, edit)));
     fill(toolbar, tools(puzzle, laying, edit));
-    fill(warnings, disputes(puzzle, layings.boardOf(problem, laying)));
     fill(tray, looseCards(puzzle, laying, edit));
   }
   edit(() => {});
@@ -79,7 +78,7 @@ export function trackPanel(puzzle, { signal }) {
       edit(() => layings.layNext(problem, laying, solution));
       const cell = layings.placeOf(laying, laying.held);
       document.getElementById(`cell-${cell}`).scrollIntoView({ block: "nearest", inline: "center" });
-      const where = `Piece ${laying.held} goes in ${cellName(problem.outline.cells[cell])}.`;
+      const where = `Card ${laying.held} goes in ${cellName(problem.outline.cells[cell])}.`;
       say(".good", layings.isComplete(laying) ? "Solved!" : "On track.", where);
     } else {
       say(".good", "Yes.", "A solution goes on from here.");
@@ -97,7 +96,7 @@ export function trackPanel(puzzle, { signal }) {
   return h(
     "div.columns.track",
     {},
-    h("div.stack", {}, framed(id, problem, board), toolbar, warnings),
+    h("div.stack", {}, framed(id, problem, board), toolbar),
     h(
       "section.card.stack",
       { "aria-label": "Your cards" },
