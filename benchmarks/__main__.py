@@ -25,6 +25,8 @@ SECTIONS = {
     "analysis": "analysis:small_boards",
     "throughput": "throughput:large_batches",
     "latency": "throughput:small_batch",
+    "medium-bulk": "medium:in_bulk",
+    "medium-behind": "medium:behind_hard_boards",
     "sharing": "long_jobs:sharing",
     "fairness": "long_jobs:fairness",
     "memory": "growth:many_pictures",

@@ -1,5 +1,6 @@
 """Every `EDGEMATCH_*` variable of the service. docs/deployment.md describes them."""
 
+import os
 import re
 from base64 import b64decode
 from collections.abc import Callable
@@ -208,8 +209,12 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    secrets_dir = os.environ.get(f"{_PREFIX}SECRETS_DIR") or None
+    # Pydantic would only warn, and the server would start without its keys.
+    if secrets_dir and not Path(secrets_dir).expanduser().is_dir():
+        raise SettingError(f"{_PREFIX}SECRETS_DIR: {secrets_dir!r} is not a folder")
     try:
-        return Settings()
+        return Settings(_secrets_dir=secrets_dir)  # type: ignore[call-arg]
     except ValidationError as error:
         # Pydantic's own text quotes the value, which may be a password or a key.
         faults = [

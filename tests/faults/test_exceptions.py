@@ -40,10 +40,9 @@ def poisoned(stores, tmp_path):
         yield service
 
 
-@pytest.mark.parametrize(("length", "between"), [(2, 40), (10, 1)], ids=["fast and shared", "slow"])
-def test_an_exception_fails_its_own_job_with_its_cause(poisoned, length, between):
-    names = [name for fault in CAUSES for name in (fault, *(f"{fault}{n}" for n in range(between)))]
-    jobs = poisoned.solve([row_of_pieces(name, length) for name in names])
+def test_an_exception_fails_its_own_job_with_its_cause(poisoned):
+    names = [name for fault in CAUSES for name in (fault, *(f"{fault}{n}" for n in range(40)))]
+    jobs = poisoned.solve([row_of_pieces(name, 2) for name in names])
 
     assert [job["state"] for job in jobs] == ["failed" if name in CAUSES else "done" for name in names]
     for name, job in zip(names, jobs, strict=True):

@@ -64,7 +64,7 @@ def test_a_wait_for_a_lock_is_no_attempt_and_holds_up_no_other_batch(start_distr
 def test_a_cancel_sees_a_task_that_is_being_queued_again(start_distributed, database_url):
     service = start_distributed(workers=0)
     batch, database = service.submit(endless()), Database(database_url, 2)
-    task = database.write(tasks.claim, "slow", 60)
+    task = database.write(tasks.claim, "fast", 60)
 
     def queue_again_slowly(connection):
         recovery.queue_again(connection, task, 0)

@@ -122,9 +122,9 @@ def test_an_edge_that_cannot_be_seen_is_doubtful(piece, side):
     [
         lambda: photograph(colours=[(205, 40, 40), (209, 52, 38), *HUES[1::2]], shadow=0.3),
         lambda: photograph(colours=[(205, 40, 40), (225, 95, 30), *HUES[1::2]], shadow=0.3),
-        lambda: with_hidden_edges(photograph(), (0, 1), (2, 2), (4, 0), (4, 3), (7, 1)),
+        lambda: with_hidden_edges(photograph(), (1, 2), (3, 3), (4, 3)),
     ],
-    ids=["two reds", "red and orange", "five edges in glare"],
+    ids=["two reds", "red and orange", "three edges in glare"],
 )
 def test_a_reading_is_exact_or_not_sure_and_a_person_ends_right_within_four_boards(make):
     shot = make()

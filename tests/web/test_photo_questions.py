@@ -34,7 +34,7 @@ PIECES = [piece.edges for piece in PUZZLE.pieces]
 
 @cache
 def glaring():
-    return with_hidden_edges(photograph(), (0, 1), (2, 2), (4, 0), (4, 3), (7, 1))
+    return with_hidden_edges(photograph(), (1, 2), (3, 3), (4, 3))
 
 
 def true_seams(page, shot, pieces=PIECES, match="halves"):

@@ -8,6 +8,7 @@ from edgematch._model.checks import checked_time_limit
 from edgematch._model.limits import DEFAULT_TIME_LIMIT
 from edgematch._model.puzzle import Puzzle, pack
 from edgematch._model.result import outcome_of
+from edgematch._solver.deadline import Deadline
 from edgematch._solver.solve import outcome_within
 from edgematch._solver.tree import first_in_opening
 
@@ -37,5 +38,5 @@ def analyse(puzzle: Puzzle, time_limit: float | None = DEFAULT_TIME_LIMIT) -> An
         if rest is None or monotonic() >= deadline:
             return Analysis(fingerprint, difficulty)
         if outcome == "unknown":
-            outcome = outcome_within(puzzle, min(turn, deadline - monotonic()))
+            outcome = outcome_within(puzzle, Deadline(min(monotonic() + turn, deadline)))
         turn *= 2

@@ -24,3 +24,8 @@ class Best:
     complete: bool
     grid: tuple[tuple[Placement | None, ...], ...]
     name: str = "1"
+
+    def _repr_svg_(self) -> str:
+        from edgematch._write.best import best_svg
+
+        return best_svg(self)

@@ -38,6 +38,11 @@ class Solution:
     puzzle: Puzzle = field(repr=False)
     grid: Grid
 
+    def _repr_svg_(self) -> str:
+        from edgematch._write.public import to_svg
+
+        return to_svg(self)
+
 
 @dataclass(frozen=True, slots=True)
 class Progress:
@@ -80,6 +85,11 @@ class Result:
         if not distinct:
             boards = (board for _, _, board in variants(self.puzzle, boards))
         return (solution_of(self.puzzle, board) for board in boards)
+
+    def _repr_svg_(self) -> str | None:
+        """A notebook shows the first solution, or without one the counts."""
+        first = next(self.solutions(), None)
+        return first._repr_svg_() if first else None
 
 
 def outcome_of(distinct_count: int, complete: bool) -> Outcome:

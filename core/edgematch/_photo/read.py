@@ -35,9 +35,13 @@ class Photograph:
         self._pixels = decode(data)
 
     def read(self) -> Reading:
+        from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
         from edgematch._photo.reading import reading_of
 
-        return reading_of(self._pixels, self._told)
+        # On a busy machine BLAS's threads wait for each other, which makes a reading several times as slow.
+        with threadpool_limits(1, "blas"):
+            return reading_of(self._pixels, self._told)
 
     def proposal_picture(self, reading: Reading, format: str) -> bytes:
         """The proposal, made of the photograph's own cards. `format` is PNG, JPEG or WEBP."""

@@ -4,7 +4,6 @@ from itertools import count, islice
 from math import isqrt
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from edgematch._model.choosing import PIECE_NAMES, boards_of_size
 from edgematch._model.geometry import Geometry
@@ -31,8 +30,6 @@ _ADVICE = (
 _STRIP = 96
 
 
-# On a busy machine BLAS's threads wait for each other, which can make a reading ten times as slow.
-@threadpool_limits.wrap(1, "blas")
 def reading_of(pixels: Pixels, told: Told) -> Reading:
     image, scale = pixels
     if told.cards is None:

@@ -52,11 +52,6 @@ class Part(NamedTuple):
         """An opening is too short to repay the making of tallies."""
         return self.stage is not Stage.OPENING
 
-    @property
-    def will_divide(self) -> bool:
-        """Whether it can be shared, at once or after a moment. Restarts cannot."""
-        return self.stage is not Stage.RESTARTS
-
     def as_text(self) -> str:
         return json.dumps([_VERSION, self.stage, self.route.hex(), *self[2:]], separators=(",", ":"))
 

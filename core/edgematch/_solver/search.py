@@ -12,7 +12,7 @@ tree      The whole tree of the chosen route, without what the earlier stages fo
 
 from collections import deque
 from collections.abc import Callable
-from time import monotonic
+from time import monotonic, thread_time
 
 from edgematch._model.puzzle import Puzzle
 from edgematch._solver.part import Part, Run, Stage, Walked, after
@@ -47,18 +47,19 @@ class Search:
     def run(self, part: Part, seconds: float, wanted: int, stopped: Callable[[], bool]) -> Run:
         """Goes on until the part is done, has given `wanted` boards, has had `seconds`, or is stopped.
 
+        The seconds are the processor's, so a busy host does not use them up.
         A part of restarts goes no further than they do, because what follows them can be divided.
         """
         parts, boards, solution_count, nodes, spent = deque([part]), bytearray(), 0, 0, 0.0
         while True:
-            began = monotonic()
+            began = thread_time()
             missing = wanted - len(boards) // (2 * len(part.route))
             found, solutions, work, rest = self._step(parts.popleft(), missing, stopped)
             parts.extendleft(reversed(list(rest)))
             boards += found
             solution_count += solutions
             nodes += work
-            spent += monotonic() - began
+            spent += thread_time() - began
             is_done = not parts or (part.stage is Stage.RESTARTS and parts[0].stage is Stage.TREE)
             if is_done or len(boards) == wanted * 2 * len(part.route) or spent >= seconds or stopped():
                 return Run(bytes(boards), solution_count, nodes, spent, tuple(parts))
@@ -73,11 +74,17 @@ class Search:
         return nodes + restarts
 
     def divide(self, part: Part, least_nodes: int) -> tuple[Part, ...]:
-        """The part in two halves, unless it cannot be shared or they would be smaller than that."""
-        if part.stage is not Stage.TREE:
+        """The part in two halves, unless it cannot be shared or they would be smaller than that.
+
+        Restarts go on in the first half, so that the second need not wait for them.
+        """
+        if part.stage < Stage.RESTARTS:
             return (part,)
-        survey = Survey(self.tree, part)
-        return survey.cut(survey.nodes // 2) if survey.nodes >= 2 * least_nodes else (part,)
+        survey = Survey(self.tree, part._replace(stage=Stage.TREE, left=0))
+        if survey.nodes < 2 * least_nodes:
+            return (part,)
+        first, *others = survey.cut(survey.nodes // 2)
+        return first._replace(stage=part.stage, left=part.left), *others
 
     def _step(self, part: Part, wanted: int, stopped: Callable[[], bool]) -> Stepped:
         if part.stage is Stage.BEYOND:

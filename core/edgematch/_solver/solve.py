@@ -15,6 +15,7 @@ from edgematch._model.listing import labels_of
 from edgematch._model.puzzle import Puzzle, pack, unpack
 from edgematch._model.result import Outcome, Progress, Result, StoppedBy, outcome_of
 from edgematch._model.rules import Rules, partners
+from edgematch._solver.deadline import Deadline, Stop
 from edgematch._solver.driver import Driver, OnProgress
 from edgematch._solver.part import Part, Stage, whole
 from edgematch._solver.progress import progress_of
@@ -32,7 +33,7 @@ def solve(
     *,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     max_solutions: int | None = DEFAULT_MAX_SOLUTIONS,
-    stop: Callable[[], bool] | None = None,
+    stop: Stop | None = None,
     threads: int = 1,
     on_progress: OnProgress | None = None,
 ) -> Result:
@@ -58,7 +59,7 @@ def solve_listing(
     wanted: int,
     seconds: float,
     races: bool = False,
-    stop: Callable[[], bool] | None = None,
+    stop: Stop | None = None,
     threads: int = 1,
     on_progress: OnProgress | None = None,
 ) -> Found:
@@ -82,10 +83,11 @@ def solve_listing(
     return stopped_by, effort.solution_count, effort.distinct_count, driver.boards, progress
 
 
-def first_board(puzzle: Puzzle, time_limit: float | None) -> tuple[Outcome, Board]:
+def first_board(puzzle: Puzzle, deadline: Deadline) -> tuple[Outcome, Board]:
     """The first solution of `solve`, for callers that need no counts. Without one the board is empty."""
-    found = _first(puzzle, time_limit)
-    return ("unknown", []) if callable(found) else (outcome_of(len(found), True), found)
+    seconds = deadline.seconds_left
+    found = _first(puzzle, seconds, stop=deadline.stop) if seconds > 0 else None
+    return (outcome_of(len(found), True), found) if isinstance(found, list) else ("unknown", [])
 
 
 def first_boards(
@@ -95,26 +97,30 @@ def first_boards(
     for position, board in enumerate(map(first_in_opening, batch.rules, batch.listings)):
         if board is None:
             problem = batch[position]
-            found = _first(problem.puzzle, problem.time_limit or time_limit, threads, on_progress)
+            found = _first(problem.puzzle, _seconds(problem.time_limit or time_limit), threads, on_progress)
             yield found() if callable(found) else found
         else:
             yield board
 
 
 def _first(
-    puzzle: Puzzle, time_limit: float | None, threads: int = 1, on_progress: OnProgress | None = None
+    puzzle: Puzzle,
+    seconds: float,
+    threads: int = 1,
+    on_progress: OnProgress | None = None,
+    stop: Stop | None = None,
 ) -> list[int] | Callable[[], Progress]:
-    seconds, began = _seconds(time_limit), monotonic()
-    driver = Driver(puzzle, open_listing(*pack(puzzle), 1), began, seconds, None, on_progress)
-    if driver.finish(1, threads) == "time_limit":
+    began = monotonic()
+    driver = Driver(puzzle, open_listing(*pack(puzzle), 1), began, seconds, stop, on_progress)
+    if driver.finish(1, threads) in ("time_limit", "stop"):
         return partial(progress_of, puzzle, driver.effort, driver.parts)
     return memoryview(driver.boards).cast("H").tolist()
 
 
-def outcome_within(puzzle: Puzzle, time_limit: float) -> Outcome:
-    if time_limit <= 0:
+def outcome_within(puzzle: Puzzle, deadline: Deadline) -> Outcome:
+    if deadline.has_passed():
         return "unknown"
-    return first_board(puzzle, time_limit)[0] if _labels_suffice(puzzle) else "unsolvable"
+    return first_board(puzzle, deadline)[0] if _labels_suffice(puzzle) else "unsolvable"
 
 
 def outcome_in_nodes(puzzle: Puzzle, nodes: int) -> Outcome:

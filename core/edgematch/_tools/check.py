@@ -12,6 +12,7 @@ from edgematch._model.limits import DEFAULT_TIME_LIMIT
 from edgematch._model.puzzle import Problem, Puzzle
 from edgematch._read.reading import read_input
 from edgematch._read.text import decode
+from edgematch._solver.deadline import Deadline, Stop
 from edgematch._solver.solve import first_board
 from edgematch._tools.answers import (
     NO_SOLUTION,
@@ -53,13 +54,12 @@ class _Budget:
     """The seconds left for searching. Reading a long output spends none of them."""
 
     seconds: float
+    stop: Stop | None
 
     @contextmanager
-    def spending(self) -> Iterator[float]:
-        """Gives the deadline."""
-        deadline = monotonic() + self.seconds
-        yield deadline
-        self.seconds = deadline - monotonic()
+    def spending(self) -> Iterator[Deadline]:
+        yield (deadline := Deadline(monotonic() + self.seconds, self.stop))
+        self.seconds = deadline.seconds_left
 
 
 def check(
@@ -67,11 +67,12 @@ def check(
     output: str | bytes,
     *,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
+    stop: Stop | None = None,
 ) -> Report:
     """Judges `output`, in judge text, as the answer to `input`: problems, or anything that `read` takes.
 
     A "No Solution" needs a search. All searches share `time_limit` seconds, and a claim that is not verified
-    by then is not accepted.
+    by then, or once `stop` returns true, is not accepted.
     """
     problems = list(read_input(input, as_it_stands=True).batch if isinstance(input, str | bytes) else input)
     if not problems:
@@ -82,7 +83,7 @@ def check(
                 f"check takes Problems, not a {type(problem).__name__}: an output answers each by its name, "
                 'so give Problem("1", puzzle)'
             )
-    verdicts = tuple(verdict for _, verdict in _graded_verdicts(problems, output, time_limit))
+    verdicts = tuple(verdict for _, verdict in _graded_verdicts(problems, output, time_limit, stop))
     return Report(all(verdict.accepted for verdict in verdicts), verdicts)
 
 
@@ -97,9 +98,9 @@ def overall_grade(
 
 
 def _graded_verdicts(
-    problems: Sequence[Problem], output: str | bytes, time_limit: float | None
+    problems: Sequence[Problem], output: str | bytes, time_limit: float | None, stop: Stop | None = None
 ) -> Iterator[tuple[Grade, Verdict]]:
-    budget = _Budget(float("inf") if time_limit is None else checked_time_limit(time_limit))
+    budget = _Budget(float("inf") if time_limit is None else checked_time_limit(time_limit), stop)
     try:
         words = words_of(decode(output), problems)
     except InputError as error:
@@ -134,8 +135,7 @@ def _judge(answer: Answer, names: set[str], budget: _Budget) -> tuple[Grade, str
 
 def _judge_no_solution(puzzle: Puzzle, budget: _Budget) -> tuple[Grade, str | None]:
     with budget.spending() as deadline:
-        remaining = deadline - monotonic()
-        outcome = first_board(puzzle, remaining)[0] if remaining > 0 else "unknown"
+        outcome, _ = first_board(puzzle, deadline)
     if outcome == "solved":
         return "wrong", 'the answer is "No Solution", but the puzzle has a solution'
     if outcome == "unknown":
@@ -161,7 +161,7 @@ def _judge_solution(puzzle: Puzzle, words: Words, budget: _Budget) -> tuple[Grad
         return "accepted", None
     if has_spaces(puzzle):
         with budget.spending() as deadline:
-            readings = every_reading(puzzle, words, lambda: monotonic() > deadline)
+            readings = every_reading(puzzle, words, deadline.has_passed)
             fits = any(not any(mistakes(puzzle, cells)) for cells in readings)
         if fits:
             return "accepted", None

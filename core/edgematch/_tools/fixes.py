@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from time import monotonic
 from typing import NamedTuple
 
-from edgematch._model.checks import checked_time_limit
 from edgematch._model.limits import DEFAULT_TIME_LIMIT
 from edgematch._model.listing import Piece, is_flipped, listing_of, pieces_of
 from edgematch._model.puzzle import Puzzle, pack, unpack
 from edgematch._model.result import Outcome
 from edgematch._model.rules import partners
 from edgematch._model.sides import side_name
+from edgematch._solver.deadline import Deadline, Stop
 from edgematch._solver.orders import other_orders
 from edgematch._solver.solve import label_counts, outcome_within
 from edgematch._write.json import Json
@@ -55,12 +54,17 @@ class _Change(NamedTuple):
     new: str
 
 
-def find_fixes(puzzle: Puzzle, *, time_limit: float | None = DEFAULT_TIME_LIMIT) -> Fixes:
-    """The likeliest slips come first. The list is not `complete` if `time_limit` seconds did not suffice."""
+def find_fixes(
+    puzzle: Puzzle, *, time_limit: float | None = DEFAULT_TIME_LIMIT, stop: Stop | None = None
+) -> Fixes:
+    """The likeliest slips come first. The list is not `complete` if `time_limit` seconds did not suffice.
+
+    It ends early once `stop` returns true.
+    """
     if not isinstance(puzzle, Puzzle):
         raise TypeError(f"find_fixes takes a Puzzle, such as problem.puzzle, not a {type(puzzle).__name__}")
-    deadline = float("inf") if time_limit is None else monotonic() + checked_time_limit(time_limit)
-    outcome = outcome_within(puzzle, deadline - monotonic())
+    deadline = Deadline.after(time_limit, stop)
+    outcome = outcome_within(puzzle, deadline)
     if outcome != "unsolvable":
         return Fixes((), outcome == "solved", outcome)
 
@@ -68,7 +72,7 @@ def find_fixes(puzzle: Puzzle, *, time_limit: float | None = DEFAULT_TIME_LIMIT)
     found: list[_Change] = []
 
     def settles(change: _Change, share: float) -> bool:
-        outcome = outcome_within(_changed(puzzle, change), share * (deadline - monotonic()))
+        outcome = outcome_within(_changed(puzzle, change), deadline.share(share))
         if outcome == "solved":
             found.append(change)
         return outcome != "unknown"
@@ -77,7 +81,7 @@ def find_fixes(puzzle: Puzzle, *, time_limit: float | None = DEFAULT_TIME_LIMIT)
     for change in _changes(puzzle):
         if not settles(change, _FIRST_SHARE):
             put_off.append(change)
-            if monotonic() > deadline:
+            if deadline.has_passed():
                 break
     complete = all(settles(change, 1) for change in put_off)
     return Fixes(tuple(_fix(puzzle, change) for change in sorted(found)), complete, sides=sides)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from structlog.contextvars import bind_contextvars
 
 from edgematch_service.api.context import AppContext
 from edgematch_service.api.parameters import possible_id
@@ -24,6 +25,8 @@ _LOOK_UPS: dict[str, Query[[str, str], object]] = {
 
 async def check_access(context: AppContext, request: Request, credentials: _Bearer) -> None:
     team = request.state.team = _team_of(context, credentials)
+    if team != NO_TEAM:
+        bind_contextvars(team=team)
     if team == NO_TEAM or not request.path_params:
         return
     # A route with another kind of id fails here for every team, until it has a look-up.

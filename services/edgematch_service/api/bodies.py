@@ -9,7 +9,7 @@ from fastapi import Request
 from starlette.datastructures import UploadFile
 
 from edgematch._engine import Limits
-from edgematch_service.api.context import Context, Lane
+from edgematch_service.api.context import Context
 from edgematch_service.api.forms import form_file
 from edgematch_service.errors import UnavailableError
 from edgematch_service.settings import Settings
@@ -19,17 +19,11 @@ T = TypeVar("T")
 _LARGE = 2**20
 
 
-async def with_body(
-    context: Context, request: Request, usual: Lane, use: Callable[[bytes], T], **fields: bytearray
-) -> T:
-    """Calls `use`, off the event loop, on the raw body or a form's `file`. Its other parts fill `fields`."""
-    is_form = request.headers.get("content-type", "").lower().startswith("multipart/form-data")
-    try:
-        async with _spooled(form_file(request, fields) if is_form else request.stream()) as body:
-            lane = context.large_inputs if (body.size or 0) > _LARGE else usual
-            return await lane.run(lambda: use(body.file.read()))
-    except OSError as error:
-        raise UnavailableError(f"cannot hold the body in a temporary file: {error.strerror}") from error
+async def with_body(context: Context, request: Request, use: Callable[[bytes], T]) -> T:
+    """Calls `use` on it, off the event loop."""
+    async with body_of(request) as body:
+        lane = context.large_inputs if (body.size or 0) > _LARGE else context.writes
+        return await lane.run(lambda: use(body.file.read()))
 
 
 def reading_limits(settings: Settings) -> Limits:
@@ -39,10 +33,15 @@ def reading_limits(settings: Settings) -> Limits:
 
 
 @asynccontextmanager
-async def _spooled(chunks: AsyncIterator[bytes]) -> AsyncIterator[UploadFile]:
-    with SpooledTemporaryFile(_LARGE) as spool:
-        body = UploadFile(cast(BinaryIO, spool), size=0)
-        async for chunk in chunks:
-            await body.write(chunk)
-        await body.seek(0)
-        yield body
+async def body_of(request: Request, **fields: bytearray) -> AsyncIterator[UploadFile]:
+    """The raw body, or a form's `file`. The form's other parts fill `fields`."""
+    is_form = request.headers.get("content-type", "").lower().startswith("multipart/form-data")
+    try:
+        with SpooledTemporaryFile(_LARGE) as spool:
+            body = UploadFile(cast(BinaryIO, spool), size=0)
+            async for chunk in form_file(request, fields) if is_form else request.stream():
+                await body.write(chunk)
+            await body.seek(0)
+            yield body
+    except OSError as error:
+        raise UnavailableError(f"cannot hold the body in a temporary file: {error.strerror}") from error

@@ -14,7 +14,8 @@ import structlog
 from standardwebhooks import Webhook
 from werkzeug.http import parse_date
 
-from edgematch_service.api.context import Context, Lane
+from edgematch_service.api.context import Context
+from edgematch_service.api.lanes import Lane
 from edgematch_service.api.schemas import BatchFinishedOut
 from edgematch_service.api.views import batch_view
 from edgematch_service.errors import UnavailableError

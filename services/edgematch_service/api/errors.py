@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from structlog.contextvars import get_contextvars
 
 from edgematch import InputError
 from edgematch._engine import NoBoardError, NoPhotoExtraError, TooLargeError
@@ -31,7 +32,7 @@ _MEANINGS = {
     409: "The work has not finished (see `Retry-After`), or has no result of the kind asked for.",
     413: "The body is too large, or holds too many problems or pixels.",
     422: "Bad input: `errors` names places and causes. Nothing was stored.",
-    429: "Too many jobs or photographs are waiting. Try again after `Retry-After`.",
+    429: "Too many jobs, or requests of this kind, are waiting. Try again after `Retry-After`.",
     501: "The server was installed without `edgematch[photo]`.",
     503: "The database, or for `/readyz` any part, is unavailable. Try again after `Retry-After`.",
     507: "The team's stored solutions fill its budget. Deleting batches gives the room back.",
@@ -78,11 +79,13 @@ async def _refuse(_: Request, error: Exception) -> Response:
         case KeyReusedError():
             return _bad_input(InputError(str(error)))
         case ClientDisconnect():
-            return refusal(400, "the request ended before its body did")
+            return refusal(400, "the client hung up")
     for kind, (status, seconds) in _STATUSES.items():
         if isinstance(error, kind):
             return refusal(status, str(error), {"Retry-After": str(seconds)} if seconds else None)
-    return refusal(500, "the server met a fault of its own, and has logged it")
+    # This reply is sent from outside all of our middleware.
+    headers = {"X-Request-ID": get_contextvars().get("request_id", "")}
+    return refusal(500, "the server met a fault of its own, and has logged it", headers)
 
 
 def _bad_input(error: InputError) -> Response:

@@ -32,7 +32,7 @@ async def batch_results(
     solutions: int,
     headers: Mapping[str, str] | None = None,
 ) -> Response:
-    if batch.finished_at is None:
+    if batch.finished_at is None and where.state != "done":
         unfinished = batch.queued + batch.running
         raise HTTPException(409, f"{unfinished:,} of {batch.total:,} jobs have not finished", RETRY_SOON)
     parts = _batch_parts(context.database, batch, where, format, solutions, headers)

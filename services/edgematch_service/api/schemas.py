@@ -75,6 +75,9 @@ class BatchOut(Schema):
     counts: JobCounts
     outcomes: OutcomeCounts
     callback: CallbackOut | None
+    team: Annotated[
+        str | None, Field(description="Only if a team's key submitted it.", exclude_if=lambda team: not team)
+    ] = None
 
 
 class BatchFinishedOut(Schema):

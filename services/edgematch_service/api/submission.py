@@ -107,9 +107,7 @@ Asked = Annotated[SubmitOptions, Depends(_submit_options)]
 async def submit(context: Context, request: Request, asked: SubmitOptions) -> Submitted:
     _check_ceilings(context.settings, asked.time_limit, asked.max_solutions)
     order = _order(context.settings, asked)
-    submitted = await with_body(
-        context, request, context.writes, lambda body: _read_and_store(context, body, asked, order)
-    )
+    submitted = await with_body(context, request, lambda body: _read_and_store(context, body, asked, order))
     context.sweeper.wake()
     return submitted
 

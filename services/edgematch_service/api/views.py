@@ -23,6 +23,7 @@ def batch_view(batch: Batch) -> BatchOut:
         counts=JobCounts.model_validate(batch),
         outcomes=OutcomeCounts.model_validate(batch),
         callback=CallbackOut.model_validate(batch.callback) if batch.callback else None,
+        team=batch.team,
     )
 
 

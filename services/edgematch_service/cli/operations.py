@@ -40,7 +40,7 @@ def serve(host: str | None, port: int, share: bool) -> None:
     help="Processes for each queue.",
     show_default="one a core, at most 8",
 )
-@click.option("--queues", default="fast,slow", help="fast (up to 9 pieces), slow, or both.")
+@click.option("--queues", default="fast,slow", help="fast (new jobs), slow (long ones), or both.")
 def worker(concurrency: int | None, queues: str) -> None:
     """Solve the jobs that the API queues. Needs EDGEMATCH_BROKER_URL."""
     from edgematch_service import bootstrap

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, select, tuple_, update
 
@@ -57,11 +57,18 @@ class Batch:
 _RUNNING_JOBS = select(func.coalesce(func.sum(tasks.c.stop - tasks.c.start), 0)).where(
     tasks.c.state == "running"
 )
+_OWN_RUNNING = _RUNNING_JOBS.where(tasks.c.batch_number == batches.c.number).scalar_subquery()
+_IN_STATE = {
+    "queued": batches.c.finished_at.is_(None) & (ENDED_JOBS + _OWN_RUNNING == 0),
+    "running": batches.c.finished_at.is_(None) & (ENDED_JOBS + _OWN_RUNNING > 0),
+    "done": batches.c.finished_at.is_not(None) & (batches.c.cancelled == 0),
+    "cancelled": batches.c.cancelled > 0,
+}
 _BATCHES = select(
     *batches.c["number", "id", "created_at", "finished_at", "total"],
     *batches.c["solved", "unsolvable", "unknown", "failed", "cancelled", "widest"],
     *batches.c["name", "is_analysed", "team", "tag"],
-    _RUNNING_JOBS.where(tasks.c.batch_number == batches.c.number).scalar_subquery(),
+    _OWN_RUNNING,
     *callbacks.c[Callback._fields],
 ).outerjoin_from(batches, callbacks)
 _BY_ID = _BATCHES.where(batches.c.id == bindparam("id"))
@@ -83,7 +90,13 @@ def find_by_tag(connection: Connection, tag: str) -> Batch | None:
 
 
 def newest(
-    connection: Connection, *, team: str, name: str | None, before: tuple[datetime, str] | None, limit: int
+    connection: Connection,
+    *,
+    team: str,
+    name: str | None,
+    state: BatchState | None,
+    before: tuple[datetime, str] | None,
+    limit: int,
 ) -> list[Batch]:
     """`before` is the time and the tag of a batch, which need not exist any more."""
     order = batches.c.created_at, batches.c.tag
@@ -93,6 +106,8 @@ def newest(
     if name is not None:
         refuse_unstorable(connection, (), name)
         page = page.where(batches.c.name == name)
+    if state is not None:
+        page = page.where(_IN_STATE[state])
     if before is not None:
         page = page.where(tuple_(*order) < before)
     return [_batch(row) for row in connection.execute(page)]
@@ -141,28 +156,6 @@ def _locked(connection: Connection, batch_id: str) -> Batch:
     lock_batch(connection, get(connection, batch_id).number, shared=False)
     # It may have finished, or been deleted, while we waited.
     return get(connection, batch_id)
-
-
-class Backlog(NamedTuple):
-    jobs_by_state: dict[str, int]
-    oldest_waiting_since: datetime | None
-
-
-def backlog(connection: Connection) -> Backlog:
-    columns = batches.c.total - ENDED_JOBS, batches.c.solved + batches.c.unsolvable + batches.c.unknown
-    sums = select(
-        *(func.coalesce(func.sum(each), 0) for each in (*columns, *batches.c["failed", "cancelled"]))
-    )
-    unfinished, done, failed, cancelled = connection.execute(sums).one()
-    running = connection.execute(_RUNNING_JOBS).scalar_one()
-    has_queued_task = select(tasks).where(tasks.c.batch_number == batches.c.number, tasks.c.state == "queued")
-    since = connection.scalar(
-        select(func.min(batches.c.created_at)).where(
-            batches.c.finished_at.is_(None), has_queued_task.exists()
-        )
-    )
-    states = {"queued": unfinished - running, "running": running, "done": done}
-    return Backlog(states | {"failed": failed, "cancelled": cancelled}, since and _utc(since))
 
 
 def _batch(row: Row[*tuple[Any, ...]]) -> Batch:

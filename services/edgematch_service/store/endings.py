@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
+from time import time
 
 from sqlalchemy import Connection, bindparam, case, delete, insert, update
 
@@ -36,7 +37,7 @@ _JOB_COLUMNS = (
     "fingerprint",
     "difficulty",
 )
-_RESET = ("id", "state", "is_leased", "lease_until", "lost_attempts")
+_RESET = ("id", "state", "is_leased", "lease_until", "lost_attempts", "queued_at")
 _END_LEASE = delete(tasks).where(LEASED)
 _COUNT_ENDINGS = (
     update(batches)
@@ -54,16 +55,22 @@ _COUNT_ENDINGS = (
 )
 
 
-def finish(connection: Connection, task: Task, answers: Sequence[Answer], rest: Iterable[Span]) -> bool:
-    """Stores the answers to the task's first jobs and queues the rest, unless the lease is gone."""
+def finish(
+    connection: Connection, task: Task, answers: Sequence[Answer | None], rest: Iterable[Span]
+) -> bool:
+    """Stores the answers to the task's first jobs and queues the rest, unless the lease is gone.
+
+    A job whose answer is None goes to the slow queue.
+    """
     lock_batch(connection, task.batch_number, shared=True)
     if not connection.execute(_END_LEASE, {"task_id": task.id}).rowcount:
         return False
-    refused, team_bytes = _store_puzzles(connection, task, answers)
+    answered = {at: answer for at, answer in enumerate(answers) if answer}
+    refused, team_bytes = _store_puzzles(connection, task, answered)
     ended = {
-        index: answer
-        for index, (puzzle_id, answer) in enumerate(zip(task.puzzle_ids, answers, strict=False), task.start)
-        if puzzle_id not in refused or not answer.counts
+        task.start + at: answer
+        for at, answer in answered.items()
+        if not (refused and answer.counts and task.puzzle_ids[at] in refused)
     }
     again = (
         Span(index, index + 1, "slow")
@@ -109,7 +116,11 @@ def queue_again(connection: Connection, /, task: Task, lost_attempts: int, **cha
         return False
     connection.execute(
         insert(tasks).values(
-            **row._asdict() | changes, state="queued", is_leased=False, lost_attempts=lost_attempts
+            **row._asdict() | changes,
+            state="queued",
+            is_leased=False,
+            lost_attempts=lost_attempts,
+            queued_at=time(),
         )
     )
     return True
@@ -132,11 +143,12 @@ def blame(task: Task, reason: str) -> tuple[list[Answer], list[Span]]:
     return [Answer(error=reason)], []
 
 
-def _store_puzzles(connection: Connection, task: Task, answers: Sequence[Answer]) -> Saved:
+def _store_puzzles(connection: Connection, task: Task, answers: Mapping[int, Answer]) -> Saved:
     """It also refuses a puzzle whose stored boards have gone since they were counted."""
     found: dict[str, tuple[JobInput, Answer]] = {}
     gone = set()
-    for puzzle_id, job, answer in zip(task.puzzle_ids, task.inputs, answers, strict=False):
+    for at, answer in answers.items():
+        puzzle_id, job = task.puzzle_ids[at], task.inputs[at]
         if answer.counts and answer.boards is None:
             if not findings.show(connection, puzzle_id, job.rules.size, answer.counts):
                 gone.add(puzzle_id)
@@ -145,7 +157,7 @@ def _store_puzzles(connection: Connection, task: Task, answers: Sequence[Answer]
             found[puzzle_id] = job, answer
     saved = findings.save(connection, task.team, found)
     saved.refused.update(gone)
-    findings.add_fingerprints(connection, zip(task.puzzle_ids, answers, strict=False))
+    findings.add_fingerprints(connection, ((task.puzzle_ids[at], each) for at, each in answers.items()))
     return saved
 
 

@@ -120,9 +120,9 @@ def results_page(
 def judge_page(
     connection: Connection, batch: Batch, where: JobFilter, *, start: int
 ) -> tuple[Iterator[str], int | None]:
-    """The judge text of a page of a finished batch, and where the next page starts.
+    """The judge text of a page of jobs that have ended, and where the next page starts.
 
-    Such a batch changes only by being deleted, which leaves the page short.
+    Such jobs change only by being deleted, which leaves the page short.
     Each text is made when it is asked for, since padding can make it thirty times the size of its row.
     """
     limit = min(_MOST_IN_A_PAGE, _PAGE_BYTES // (2 * batch.widest) + 1)

@@ -1,5 +1,6 @@
 """Taking work back from workers that have gone silent. Nothing here waits for another's lock."""
 
+from time import time
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select, update
@@ -63,4 +64,6 @@ def take_back_part(connection: Connection, part_id: int, puzzle_id: str, cutoff:
 
 def show_idle_jobs_as_queued(connection: Connection, cutoff: float) -> None:
     idle = select(tasks.c.id).where(FREE, tasks.c.lease_until < cutoff).with_for_update(skip_locked=True)
-    connection.execute(update(tasks).where(tasks.c.id.in_(idle)).values(state="queued", lease_until=None))
+    connection.execute(
+        update(tasks).where(tasks.c.id.in_(idle)).values(state="queued", lease_until=None, queued_at=time())
+    )

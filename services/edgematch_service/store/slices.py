@@ -40,7 +40,7 @@ class Slice(NamedTuple):
     has_spare_part: bool
 
 
-class Renewal(NamedTuple):
+class Standing(NamedTuple):
     is_wanted: bool
     has_spare_part: bool
 
@@ -81,7 +81,7 @@ def claim(connection: Connection, puzzle_id: str, batch_number: int, lease: floa
     if ends_at is None:
         return None
     part_id, part = spare[0].id, Part.from_text(spare[0].part)
-    is_short = spare[0].lost_attempts or (len(spare) == 1 and part.will_divide)
+    is_short = spare[0].lost_attempts or len(spare) == 1
     seconds = min(ends_at - spoken_for, _SHORT_SECONDS if is_short else SLICE_SECONDS)
     connection.execute(_LEASE.values(seconds=seconds), {"part_id": part_id, "lease": lease})
     connection.execute(_GIVE_TURN, puzzle | {"given": seconds})
@@ -95,11 +95,13 @@ def claim(connection: Connection, puzzle_id: str, batch_number: int, lease: floa
     )
 
 
-def renew(connection: Connection, held: Slice, lease: float) -> Renewal | None:
-    """None if the lease has passed on, or the puzzle was deleted."""
-    if not connection.execute(_LEASE, {"part_id": held.part_id, "lease": lease}).rowcount:
-        return None
-    return Renewal(*connection.execute(_STANDING, {"puzzle": held.puzzle_id}).one())
+def renew(connection: Connection, held: Slice, lease: float) -> bool:
+    """False if the lease has passed on, or the puzzle was deleted."""
+    return bool(connection.execute(_LEASE, {"part_id": held.part_id, "lease": lease}).rowcount)
+
+
+def standing(connection: Connection, held: Slice) -> Standing:
+    return Standing(*connection.execute(_STANDING, {"puzzle": held.puzzle_id}).one())
 
 
 def commit(connection: Connection, held: Slice, run: Run, rest: Sequence[tuple[Part, int]]) -> bool:

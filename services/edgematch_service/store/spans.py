@@ -1,14 +1,13 @@
 """How a batch is cut into tasks, and where each of them waits.
 
-fast    Small boards, many to a task.
-slow    One larger board, or a small one that proved slow.
+fast    Every new job, many to a task. Each gets a short search.
+slow    One job for which that was not enough.
 search  A job that has joined its puzzle's long search. Workers take the search's parts, not the task.
 due     Such a job, once the search has reached one of its limits or its end.
 none    Cancelled jobs.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import Literal, NamedTuple, get_args
 
 from edgematch_service.store.encoding import JobInput
@@ -19,7 +18,8 @@ QUEUES: tuple[Queue, ...] = get_args(Queue)
 
 TaskQueue = Queue | Literal["search", "due", "none"]
 
-_MAX_FAST_PIECES = 9
+# A worker holds a task's puzzles in memory, and writes those that it has not reached back.
+_MOST_PIECES = 1 << 15
 
 
 class Span(NamedTuple):
@@ -32,16 +32,14 @@ class Span(NamedTuple):
 
 
 def plan_tasks(inputs: Sequence[JobInput], jobs_per_message: int) -> Iterator[Span]:
-    start = 0
-    for fast, run in groupby(job.rules.size <= _MAX_FAST_PIECES for job in inputs):
-        stop = start + len(list(run))
-        yield from _cut(start, stop, jobs_per_message if fast else 1, "fast" if fast else "slow")
-        start = stop
+    start = pieces = 0
+    for stop, job in enumerate(inputs, 1):
+        pieces += job.rules.size
+        if stop - start == jobs_per_message or pieces >= _MOST_PIECES or stop == len(inputs):
+            yield Span(start, stop, "fast")
+            start, pieces = stop, 0
 
 
 def divide(start: int, stop: int, parts: int, queue: TaskQueue) -> list[Span]:
-    return _cut(start, stop, max(1, -((start - stop) // parts)), queue)
-
-
-def _cut(start: int, stop: int, size: int, queue: TaskQueue) -> list[Span]:
+    size = max(1, -((start - stop) // parts))
     return [Span(first, min(first + size, stop), queue) for first in range(start, stop, size)]

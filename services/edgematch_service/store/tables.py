@@ -158,6 +158,8 @@ tasks = Table(
     Column("analysis_seconds", Double),
     Column("team", Text, nullable=False, server_default=NO_TEAM),
     _term(),
+    # When its state last became "queued".
+    Column("queued_at", Double),
     Index("ix_tasks_in_queue", "queue", "is_leased", "team", "start", "id"),
     Index("ix_tasks_by_state", "batch_number", "state", "stop"),
     Index("ix_tasks_turns", "batch_number", "had", "start"),

@@ -8,6 +8,7 @@ no row to delete, and writes nothing.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from time import time
 
 from sqlalchemy import ColumnElement, Connection, Update, bindparam, false, literal_column, select, update
 
@@ -67,7 +68,7 @@ FREE = tasks.c.is_leased == false()
 LEASED = (tasks.c.id == bindparam("task_id")) & tasks.c.is_leased
 NEW_LEASE = {"lease_until": CLOCK + bindparam("lease"), "term": bindparam("lease")}
 _RENEW = update(tasks).where(LEASED).values(NEW_LEASE)
-_STANDING = ("state", "is_leased", "had")
+_STANDING = ("state", "is_leased", "had", "queued_at")
 _NEW = ("batch_number", "team", *Span._fields, *_STANDING, "puzzle_id", "puzzle_ids", "inputs")
 
 
@@ -112,6 +113,7 @@ def add_tasks(
             "queued",
             False,
             had,
+            time(),
             ids[0] if len(ids) == 1 else None,
             encode_ids(ids),
             encode_inputs(inputs[own]),

@@ -3,8 +3,7 @@
 An analysis has a `time_limit` of its own. A long one takes turns with other slow work, as a search does.
 """
 
-from collections.abc import Iterable, Iterator
-from time import monotonic
+from time import monotonic, thread_time
 from typing import NamedTuple
 
 from edgematch import Analysis
@@ -26,32 +25,24 @@ class Paused(NamedTuple):
     """Of the whole analysis so far."""
 
 
-def quickly_analysed(task: Task, answers: Iterable[Answer], seconds: float) -> Iterator[Answer]:
-    """Stops before the first job whose analysis needs longer."""
-    deadline = monotonic() + seconds
-    for job, answer in zip(task.inputs, answers, strict=False):
-        if job.analyse:
-            left = max(deadline - monotonic(), 0)
-            step = _step(job, answer, min(job.time_limit, left), None)
-            if step.rest is not None and left < job.time_limit:
-                return
-            answer = _with_analysis(answer, step)
-        yield answer
+def quickly_analysed(job: JobInput, answer: Answer, seconds: float) -> Answer | None:
+    step = _step(job, answer, min(job.time_limit, seconds), None)
+    return _with_analysis(answer, step) if step.rest is None else None
 
 
 def take_turn(task: Task, answer: Answer, lease: Lease) -> Answer | Paused:
     """Goes on with the analysis of a task's one job."""
-    (job,), rest, began = task.inputs, task.analysis, monotonic()
+    (job,), rest, began = task.inputs, task.analysis, thread_time()
     left = job.time_limit - (task.analysis_seconds or 0)
     # The task has been given only a first try, and may have gone ahead of others as one that was due.
     turn = min(left, FIRST_TRY_SECONDS if rest is None else SLICE_SECONDS)
-    spent = 0.0
+    spent, turn_ends = 0.0, monotonic() + SLICE_SECONDS
     while True:
         step = _step(job, answer, min(turn - spent, _STEP_SECONDS), rest)
-        rest, spent = step.rest, monotonic() - began
+        rest, spent = step.rest, thread_time() - began
         if rest is None or spent >= left:
             return _with_analysis(answer, step)
-        if spent >= turn or not lease.keep():
+        if spent >= turn or monotonic() >= turn_ends or not lease.keep():
             return Paused(rest, job.time_limit - left + spent)
 
 

@@ -14,7 +14,7 @@ class Slot:
 
     def __init__(self, runtime: Runtime, queue: Queue, shutdown: threading.Event) -> None:
         self._runtime = runtime
-        self._queue = queue
+        self.queue = queue
         self._shutdown = shutdown
         self._busy = threading.Lock()
         self._thread = threading.Thread(target=self._consume, name=f"{queue} slot", daemon=True)
@@ -32,17 +32,17 @@ class Slot:
         # Which queue a worker reads is a property of its app, so slots cannot share one.
         app = celery_app(None)
 
-        @app.task(name=name_of(self._queue), shared=False)
+        @app.task(name=name_of(self.queue), shared=False)
         def run() -> None:
             with self._busy:
                 if not self._shutdown.is_set():
-                    run_next(self._runtime, self._queue, self._shutdown)
+                    run_next(self._runtime, self.queue, self._shutdown)
 
         app.set_current()
         app.WorkController(
             pool_cls="solo",
             concurrency=1,
-            queues=[name_of(self._queue)],
+            queues=[name_of(self.queue)],
             without_gossip=True,
             without_heartbeat=True,
             without_mingle=True,

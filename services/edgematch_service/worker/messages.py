@@ -85,7 +85,7 @@ def top_up(app: Celery, queued_tasks: Mapping[Queue, int]) -> int:
     This one step announces new work and replaces lost messages, and it cannot flood a queue that is long.
     """
     published = 0
-    with _producer(app) as producer:
+    with producer_of(app) as producer:
         for queue, count in queued_tasks.items():
             missing = count and count - producer.channel.queue_declare(name_of(queue)).message_count
             for _ in range(missing):
@@ -98,14 +98,14 @@ def top_up(app: Celery, queued_tasks: Mapping[Queue, int]) -> int:
 
 def ping(app: Celery) -> None:
     """Raises unless the broker would take a message."""
-    with _producer(app) as producer:
+    with producer_of(app) as producer:
         if producer.connection.transport.driver_type == "redis":
             # A read-only or full Redis refuses this like any write. It stores nothing, as the list is absent.
             producer.channel.client.lpushx(_PROBE_KEY, "")
 
 
 @contextmanager
-def _producer(app: Celery) -> Iterator[Any]:
+def producer_of(app: Celery) -> Iterator[Any]:
     try:
         with app.producer_or_acquire() as producer:
             yield producer

@@ -6,34 +6,49 @@ from time import monotonic
 from edgematch import Progress
 from edgematch._engine import solve_listing
 from edgematch_service.store.counts import Counts
+from edgematch_service.store.encoding import JobInput
 from edgematch_service.store.findings import Answer
+from edgematch_service.store.searches import FIRST_TRY_SECONDS
 from edgematch_service.store.tasks import Task
+from edgematch_service.worker.analysis import quickly_analysed
 
-# What one task may hold in memory. Past that it hands back the jobs that it has not reached.
+_TURN_SECONDS = 0.3
+_LEAST_SECONDS = 0.002
+# What one search may hold in memory. A task that has so many hands back the jobs that it has not reached.
 _MOST_SOLUTIONS = 20_000
 
 
-def quick_answers(task: Task, seconds: float) -> Iterator[Answer]:
-    """Stops before the first job that is not answered in time. Searching beats a look in the store."""
-    inputs, held, room = task.inputs, 0, task.room
-    deadline = monotonic() + seconds
-    for _, rules, listing, time_limit, max_solutions, _ in inputs:
-        if held >= _MOST_SOLUTIONS or (seconds := deadline - monotonic()) <= 0:
+def quick_answers(task: Task) -> Iterator[Answer | None]:
+    """For the jobs that one turn reaches. None is for a job that needs the slow queue.
+
+    Each miss halves the next job's time, so that a run of hard boards is soon passed on.
+    """
+    inputs, held, room, seconds = task.inputs, 0, task.room, FIRST_TRY_SECONDS
+    deadline = monotonic() + _TURN_SECONDS
+    for job in inputs:
+        answer = quick_answer(job, seconds, room)
+        if answer and answer.counts:
+            held += answer.counts.distinct_count
+            answer = quickly_analysed(job, answer, seconds) if job.analyse else answer
+        yield answer
+        if held >= _MOST_SOLUTIONS or monotonic() >= deadline:
             return
-        most = min(max_solutions, _MOST_SOLUTIONS - held, max(1, -(-room // (2 * rules.size))))
-        # One more than the limit tells a puzzle with exactly that many solutions from one with more.
-        stopped_by, count, distinct, found, estimate = solve_listing(
-            rules, listing, most + 1, min(time_limit, seconds)
-        )
-        boards = bytes(found)
-        if estimate and stopped_by == "max_solutions" and distinct == max_solutions:
-            yield Answer(Counts("max_solutions", count, distinct), boards, estimate())
-        elif boards and len(boards) >= room:
-            progress = estimate() if estimate else Progress(1.0, distinct, 0.0, 0.0)
-            yield Answer(Counts("storage_limit", count, distinct), boards, progress)
-        elif stopped_by is None:
-            yield Answer(Counts(None, count, distinct), boards)
-        else:
-            return
-        held += distinct
-        room -= len(boards)
+        room -= len(answer.boards or b"") if answer else 0
+        seconds = FIRST_TRY_SECONDS if answer else max(seconds / 2, _LEAST_SECONDS)
+
+
+def quick_answer(job: JobInput, seconds: float, room: int) -> Answer | None:
+    """None unless so short a search reaches one of the job's limits. Searching beats a look in the store."""
+    _, rules, listing, time_limit, max_solutions, _ = job
+    most = min(max_solutions, _MOST_SOLUTIONS, max(1, -(-room // (2 * rules.size))))
+    # One more than the limit tells a puzzle with exactly that many solutions from one with more.
+    stopped_by, count, distinct, found, estimate = solve_listing(
+        rules, listing, most + 1, min(time_limit, seconds)
+    )
+    boards = bytes(found)
+    if estimate and stopped_by == "max_solutions" and distinct == max_solutions:
+        return Answer(Counts("max_solutions", count, distinct), boards, estimate())
+    if boards and len(boards) >= room:
+        progress = estimate() if estimate else Progress(1.0, distinct, 0.0, 0.0)
+        return Answer(Counts("storage_limit", count, distinct), boards, progress)
+    return None if stopped_by else Answer(Counts(None, count, distinct), boards)

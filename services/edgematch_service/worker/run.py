@@ -35,7 +35,10 @@ def run_next(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> None:
         shutdown.wait(_PAUSE_SECONDS)
         return
     if work:
-        with _charged(runtime, queue, team, turns.seconds_given(work)) if len(teams) > 1 else nullcontext():
+        charged = (
+            _charged(runtime, queue, team, turns.seconds_given(work)) if len(teams) > 1 else nullcontext()
+        )
+        with charged, structlog.contextvars.bound_contextvars(**{"team": team} if team else {}):
             _run(runtime, work, shutdown)
 
 

@@ -9,18 +9,16 @@ from edgematch_service.errors import NotFoundError, UnavailableError
 from edgematch_service.store import endings, searches, tasks
 from edgematch_service.store.database import Database
 from edgematch_service.store.findings import Answer
-from edgematch_service.store.spans import Span, divide
+from edgematch_service.store.spans import divide
 from edgematch_service.store.tasks import Task
-from edgematch_service.worker.analysis import Paused, quickly_analysed, take_turn
+from edgematch_service.worker.analysis import Paused, take_turn
 from edgematch_service.worker.causes import cause_of
 from edgematch_service.worker.lease import Lease
-from edgematch_service.worker.quick import quick_answers
+from edgematch_service.worker.quick import quick_answer, quick_answers
 from edgematch_service.worker.runtime import Runtime
 from edgematch_service.worker.stored import stored_answer
 
 log = structlog.get_logger()
-
-_FAST_SECONDS = 0.5
 
 
 def run_task(runtime: Runtime, task: Task, shutdown: threading.Event) -> bool:
@@ -53,12 +51,10 @@ def run_task(runtime: Runtime, task: Task, shutdown: threading.Event) -> bool:
 
 
 def _run_fast(task: Task, lease: Lease) -> tuple[int, bool]:
-    answers = list(quickly_analysed(task, quick_answers(task, _FAST_SECONDS), _FAST_SECONDS))
-    start = task.start + len(answers)
-    # A job that had the whole task to itself is slow. Halving the others lets more workers share them.
-    slow = [] if answers else [Span(start, start + 1, "slow")]
-    rest = slow + divide(start + len(slow), task.stop, 2, "fast")
-    return len(answers), lease.end(endings.finish, task, answers, rest)
+    answers = list(quick_answers(task))
+    # Halving the rest lets more workers share it.
+    rest = divide(task.start + len(answers), task.stop, 2, "fast")
+    return len(answers) - answers.count(None), lease.end(endings.finish, task, answers, rest)
 
 
 def _run_slow(database: Database, task: Task, lease: Lease) -> tuple[int, bool]:
@@ -67,7 +63,7 @@ def _run_slow(database: Database, task: Task, lease: Lease) -> tuple[int, bool]:
     if stored:
         answer = stored_answer(database, task, stored, lease)
     if not answer and not (stored and stored.is_long):
-        answer = next(quick_answers(task, searches.FIRST_TRY_SECONDS), None)
+        answer = quick_answer(task.inputs[0], searches.FIRST_TRY_SECONDS, task.room)
     if not answer:
         return 0, lease.end(endings.join_search, task)
     if answer.counts and task.inputs[0].analyse:

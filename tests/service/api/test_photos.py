@@ -60,6 +60,6 @@ def test_a_crowd_of_photographs_is_bounded_and_holds_up_nothing_else(start_servi
         refusal = next(post.result() for post in as_completed(posts) if post.result().status_code != 200)
         assert (refusal.status_code, "Retry-After" in refusal.headers) == (429, True)
         assert len(service.solve(SAMPLE_IN)) == 3
-        assert service.client.post("/v1/photos", content=b"false").status_code == 422
+        assert service.client.post("/v1/solve", content=SAMPLE_IN + b" " * 2**21).status_code == 200
         assert not all(post.done() for post in posts)
         service.kill()

@@ -1,5 +1,6 @@
 """Celery's own commands, and Flower."""
 
+import re
 import sys
 from contextlib import suppress
 
@@ -51,6 +52,13 @@ def test_each_queue_of_our_worker_is_a_node_with_processes_of_its_own(broker_url
         == [0] * 4 + [10] * 4
     )
     assert (tmp_path / "beat").exists()
+
+    def workers():
+        return re.findall(r'edgematch_workers{queue="(\w+)"} (\d+)', service.client.get("/metrics").text)
+
+    eventually(lambda: workers() == [("fast", "3"), ("slow", "4")])
+    both.kill()
+    eventually(lambda: workers() == [("fast", "0"), ("slow", "1")])
 
 
 def test_flower_sees_the_workers_and_their_tasks(broker_url, start_service, monkeypatch):

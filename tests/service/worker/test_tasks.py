@@ -2,6 +2,7 @@
 
 import random
 import threading
+import time
 from contextlib import closing
 
 import pytest
@@ -22,6 +23,7 @@ from edgematch_service.store import (
     tasks,
     turns,
 )
+from edgematch_service.store.backlog import backlog
 from edgematch_service.store.findings import Answer
 from edgematch_service.store.matching import JobFilter
 from edgematch_service.worker.run import run_next
@@ -55,8 +57,15 @@ def only_job(runtime, batch):
     return job
 
 
+def passed_on(runtime, *puzzles, **order):
+    batch = submit(runtime, *puzzles, **order)
+    while runtime.database.read(turns.count_waiting, 1)["fast"]:
+        run_next(runtime, "fast", GOING_ON)
+    return batch
+
+
 def joined(runtime, seed=0, **limits):
-    batch = submit(runtime, puzzle_of(endless(seed)), **limits)
+    batch = passed_on(runtime, puzzle_of(endless(seed)), **limits)
     run_next(runtime, "slow", GOING_ON)
     return batch
 
@@ -83,7 +92,7 @@ def test_a_slice_that_was_taken_back_stores_nothing(runtime):
     batch = joined(runtime)
     held = next_slice(runtime)
     take_back_leases(runtime, everything=True)
-    assert runtime.database.write(slices.renew, held, 600) is None
+    assert not runtime.database.write(slices.renew, held, 600)
     run_slice(runtime, held, GOING_ON)
     assert only_job(runtime, batch).progress.seconds == 0
 
@@ -110,7 +119,7 @@ def test_slices_never_promise_more_than_a_jobs_time(runtime):
 
 
 def test_the_next_turn_goes_to_the_batch_that_has_had_least_and_then_to_the_job(runtime):
-    many = submit(runtime, *(puzzle_of(endless(seed)) for seed in range(3)))
+    many = passed_on(runtime, *(puzzle_of(endless(seed)) for seed in range(3)))
     for _ in range(3):
         run_next(runtime, "slow", GOING_ON)
     one = joined(runtime, seed=3)
@@ -137,8 +146,8 @@ def test_a_team_does_not_wait_for_anothers_earlier_small_batches(runtime):
 
 
 def test_a_team_with_one_search_gets_about_as_much_as_one_with_many(runtime):
-    red = [submit(runtime, puzzle_of(endless(seed)), team="red") for seed in range(6)]
-    blue = submit(runtime, puzzle_of(endless(6)), team="blue")
+    red = [passed_on(runtime, puzzle_of(endless(seed)), team="red") for seed in range(6)]
+    blue = passed_on(runtime, puzzle_of(endless(6)), team="blue")
 
     def seconds(*batches):
         return sum(job.progress.seconds for each in batches if (job := only_job(runtime, each)).progress)
@@ -161,12 +170,11 @@ def test_a_team_cannot_save_up_its_share(runtime):
 def test_a_long_analysis_takes_turns_and_ends_at_its_time_limit(runtime):
     """This board has a solution at once, and far too many layouts to count."""
     crowded = edgematch.Puzzle(planted(random.Random(1), 7, 7, 2), pairs=[(0, 1), (2, 3)])
-    batch = submit(runtime, crowded, time_limit=2.5, analyse=True)
+    batch = passed_on(runtime, crowded, time_limit=2.5, analyse=True)
     run_next(runtime, "slow", GOING_ON)
-    quick = submit(runtime, edgematch.Puzzle([[1, 1, 1, 1]] * 16))
-    run_next(runtime, "slow", GOING_ON)
-    assert (only_job(runtime, quick).state, only_job(runtime, batch).state) == ("done", "queued")
-    for _ in range(2):
+    later = joined(runtime, time_limit=0.01)
+    assert (only_job(runtime, later).state, only_job(runtime, batch).state) == ("running", "queued")
+    while not only_job(runtime, batch).finished:
         run_next(runtime, "slow", GOING_ON)
     job = only_job(runtime, batch)
     assert (job.counts.distinct_count, job.analysis.difficulty) == (100, None)
@@ -190,4 +198,51 @@ def test_a_lease_does_not_wait_out_a_step_of_the_clock(runtime):
     eventually(lambda: not database.read(lambda connection: connection.execute(LEASES).all())[1:])
     stopping.set()
     assert [database.write(tasks.renew, task, 600) for task in (silent, alive)] == [False, True]
-    assert database.write(slices.renew, held, 600) is None
+    assert not database.write(slices.renew, held, 600)
+
+
+def test_a_mixed_batch_shares_tasks_and_only_its_hard_boards_are_passed_on(runtime):
+    rng = random.Random(1)
+    easy = [
+        edgematch.Puzzle(planted(rng, side, side, 12), pairs=[(at, at + 1) for at in range(0, 24, 2)])
+        for side in (3, 4, 5) * 10
+    ]
+    puzzles = [*easy[:7], puzzle_of(endless(0)), *easy[7:], puzzle_of(endless(1))]
+    batch = submit(runtime, *puzzles)
+    assert runtime.database.read(turns.count_waiting, 100) == {"fast": 1, "slow": 0}
+    passed_on(runtime, easy[0])
+    found = runtime.database.read(jobs.page, batch.id, JobFilter(), start=0, limit=100)
+    assert [job.index for job in found if not job.finished] == [7, 31]
+    assert [job.counts.solution_count for job in found if job.finished] == [
+        edgematch.solve(each).solution_count for each in easy
+    ]
+    assert runtime.database.read(backlog).waiting_by_queue == {"fast": 0, "slow": 2}
+
+
+def test_the_longest_wait_is_counted_from_the_last_turn(runtime):
+    database = runtime.database
+    passed_on(runtime, puzzle_of(endless()))
+    database.write(
+        lambda connection: connection.execute(text("UPDATE tasks SET queued_at = queued_at - 300"))
+    )
+    assert database.read(backlog).longest_wait > 300
+    for _ in range(2):
+        run_next(runtime, "slow", GOING_ON)
+    database.write(recovery.show_idle_jobs_as_queued, 1e300)
+    assert 0 < database.read(backlog).longest_wait < 100
+
+
+def test_a_slice_charges_processor_time_and_not_the_clock(runtime):
+    """Another thread takes the GIL whenever the search lets go of it, as a busy host takes the core."""
+    batch, done = joined(runtime, time_limit=0.5), threading.Event()
+
+    def hog():
+        while not done.is_set():
+            sum(range(10**6))
+
+    threading.Thread(target=hog).start()
+    began = time.thread_time()
+    run_slice(runtime, next_slice(runtime), GOING_ON)
+    spent = time.thread_time() - began
+    done.set()
+    assert 0 < only_job(runtime, batch).progress.seconds <= spent

@@ -1,22 +1,25 @@
 """The way in. The searches are imported on first use, so that a program that only solves starts sooner."""
 
-from time import monotonic
 from typing import get_args
 
 from edgematch._model.best import Best, Goal
-from edgematch._model.checks import checked_time_limit
 from edgematch._model.errors import InputError, quoted
 from edgematch._model.limits import DEFAULT_BEST_TIME_LIMIT
 from edgematch._model.puzzle import Puzzle
+from edgematch._solver.deadline import Deadline, Stop
 
 
 def find_best(
-    puzzle: Puzzle, goal: Goal = "pieces", time_limit: float | None = DEFAULT_BEST_TIME_LIMIT
+    puzzle: Puzzle,
+    goal: Goal = "pieces",
+    time_limit: float | None = DEFAULT_BEST_TIME_LIMIT,
+    *,
+    stop: Stop | None = None,
 ) -> Best:
     """The board with the most pieces and no mismatch, or for "edges" the full one with the most seams fitted.
 
-    It searches until that is proved or `time_limit` seconds have passed; None lifts the limit. The border,
-    the frame and the fixed pieces always hold: if they cannot, it raises `InputError`.
+    It searches until that is proved, `time_limit` seconds have passed or `stop` returns true. None lifts the
+    limit. The border, the frame and the fixed pieces always hold: if they cannot, it raises `InputError`.
     """
     from edgematch._solver.best.search import search
 
@@ -24,8 +27,7 @@ def find_best(
         raise TypeError(f"find_best takes a Puzzle, such as problem.puzzle, not a {type(puzzle).__name__}")
     if goal not in get_args(Goal):
         raise InputError(f"goal must be pieces or edges, not {quoted(goal)}")
-    seconds = float("inf") if time_limit is None else checked_time_limit(time_limit)
-    return search(puzzle, goal, monotonic() + seconds)
+    return search(puzzle, goal, Deadline.after(time_limit, stop))
 
 
 def check_has_best(puzzle: Puzzle, goal: Goal, time_limit: float) -> None:
@@ -33,4 +35,4 @@ def check_has_best(puzzle: Puzzle, goal: Goal, time_limit: float) -> None:
     from edgematch._solver.best.search import start
 
     if puzzle.fixed or puzzle.frame or puzzle.border is not None:
-        start(puzzle, goal, monotonic() + time_limit)
+        start(puzzle, goal, Deadline.after(time_limit))

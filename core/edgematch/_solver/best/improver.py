@@ -64,7 +64,7 @@ class Improver:
     def _run(self, beam: Beam, stops: int, max_width: int) -> bool:
         """Narrows the beam whenever its pace so far would not bring it to the end in time."""
         started, made, width = monotonic(), 0, max_width
-        seconds = _SHARE_OF_TIME * (self.standing.deadline - started)
+        seconds = _SHARE_OF_TIME * self.standing.deadline.seconds_left
         for stops_left in range(stops, 0, -1):
             spent = monotonic() - started
             if made > _WORK_TO_JUDGE_PACE:

@@ -1,7 +1,6 @@
 """From a puzzle to its best board: refuse it, solve it, or else search."""
 
 from dataclasses import replace
-from time import monotonic
 
 from edgematch._model.best import Best, Goal
 from edgematch._model.board import upright
@@ -11,6 +10,7 @@ from edgematch._solver.best import reference, refusals
 from edgematch._solver.best.reserves import reserves_of, without_reserved
 from edgematch._solver.best.standing import Standing, counted_floor
 from edgematch._solver.best.tables import tables_of
+from edgematch._solver.deadline import Deadline
 from edgematch._solver.solve import first_board
 
 try:
@@ -23,7 +23,7 @@ _SOLVER_SHARE = 0.1
 _MAX_SOLVER_SECONDS = 60
 
 
-def search(puzzle: Puzzle, goal: Goal, deadline: float) -> Best:
+def search(puzzle: Puzzle, goal: Goal, deadline: Deadline) -> Best:
     standing = start(puzzle, goal, deadline)
     if standing.floor == 0 and len(standing.board) > QUICKLY_PROVED:
         _try_to_solve(puzzle, standing)
@@ -32,14 +32,14 @@ def search(puzzle: Puzzle, goal: Goal, deadline: float) -> Best:
     return _best_of(puzzle, standing)
 
 
-def start(puzzle: Puzzle, goal: Goal, deadline: float) -> Standing:
+def start(puzzle: Puzzle, goal: Goal, deadline: Deadline) -> Standing:
     """A first board in which the rim and the fixed pieces hold, or `InputError` if there is none."""
     tables = tables_of(puzzle, goal)
     refusals.check_fixed_cells(puzzle, tables)
     reserves = reserves_of(tables)
     floor = counted_floor(tables, reserves)
     if goal == "pieces":
-        laid = refusals.fixed_alone(puzzle, tables, lambda: monotonic() > deadline)
+        laid = refusals.fixed_alone(puzzle, tables, deadline.has_passed)
         reserves = []  # since the rim may stay empty
     else:
         laid = refusals.full_rim(puzzle, tables, reserves)
@@ -50,10 +50,9 @@ def start(puzzle: Puzzle, goal: Goal, deadline: float) -> Standing:
 
 
 def _try_to_solve(puzzle: Puzzle, standing: Standing) -> None:
-    seconds = min(_MAX_SOLVER_SECONDS, _SOLVER_SHARE * (standing.deadline - monotonic()))
-    if seconds <= 0 or standing.complete:
+    if standing.complete:
         return
-    outcome, board = first_board(puzzle, seconds)
+    outcome, board = first_board(puzzle, standing.deadline.share(_SOLVER_SHARE, _MAX_SOLVER_SECONDS))
     if outcome == "solved":
         standing.offer(board)
     elif outcome == "unsolvable":

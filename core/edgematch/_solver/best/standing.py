@@ -3,18 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass
 from math import ceil
-from time import monotonic
 
 from edgematch._model.board import Board
 from edgematch._solver.best.reserves import Reserve
 from edgematch._solver.best.tables import WILD, Tables
+from edgematch._solver.deadline import Deadline
 
 
 @dataclass(slots=True)
 class Standing:
     tables: Tables
     reserves: list[Reserve]
-    deadline: float
+    deadline: Deadline
     board: Board
     faults: int
     floor: int
@@ -25,7 +25,7 @@ class Standing:
         return self.faults <= self.floor
 
     def is_late(self) -> bool:
-        return monotonic() > self.deadline
+        return self.deadline.has_passed()
 
     def is_over(self) -> bool:
         return self.complete or self.is_late()

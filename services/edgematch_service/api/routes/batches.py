@@ -19,7 +19,7 @@ from edgematch_service.api.schemas import BatchOut, JobOut, Page, ResultsOut
 from edgematch_service.api.submission import Asked, submit
 from edgematch_service.api.views import batch_view, job_view
 from edgematch_service.store import batches, jobs
-from edgematch_service.store.batches import Batch
+from edgematch_service.store.batches import Batch, BatchState
 from edgematch_service.store.matching import JobFilter
 
 log = structlog.get_logger()
@@ -79,13 +79,24 @@ async def solve(
 
 @router.get("/batches")
 async def list_batches(
-    context: AppContext, team: Team, name: _Name = None, limit: Limit = 100, cursor: Cursor = None
+    context: AppContext,
+    team: Team,
+    name: _Name = None,
+    state: BatchState | None = None,
+    limit: Limit = 100,
+    cursor: Cursor = None,
 ) -> Page[BatchOut]:
     """Newest first."""
     name = None if name is None else checked_text(name, "name", limits.MAX_NAME_LENGTH)
     before = read_cursor("batches", cursor, _BatchCursor) if cursor else None
     found = await context.reads.run(
-        context.database.read, batches.newest, team=team, name=name, before=before, limit=limit + 1
+        context.database.read,
+        batches.newest,
+        team=team,
+        name=name,
+        state=state,
+        before=before,
+        limit=limit + 1,
     )
     last = found[limit - 1] if len(found) > limit else None
     next_cursor = write_cursor("batches", [last.created_at, last.tag]) if last else None
@@ -130,7 +141,7 @@ async def get_results(
     format: BatchFormat = None,
     solutions: Solutions = 10,
 ) -> Response:
-    """Streams the results of a finished or cancelled batch, in input order."""
+    """Streams a finished or cancelled batch's results in input order, or with `state=done` those so far."""
     batch = await context.watcher.wait_for_batch(await _get(context, id), wait)
     chosen = format or accepted_format(request, "json", "judge", "ndjson", "csv")
     return await batch_results(context, batch, where, chosen, solutions)

@@ -5,9 +5,10 @@ import edgematch
 from edgematch import InputError, Problem
 from edgematch._engine import read_input
 from edgematch_service.api.access import Team
-from edgematch_service.api.bodies import reading_limits, with_body
+from edgematch_service.api.bodies import body_of, reading_limits
 from edgematch_service.api.context import AppContext
 from edgematch_service.api.errors import documented
+from edgematch_service.api.lanes import Stop
 from edgematch_service.api.request_schemas import CheckIn, ref
 from edgematch_service.api.schemas import CheckOut
 from edgematch_service.settings import Settings
@@ -22,18 +23,24 @@ _BODY = {"application/json": {"schema": ref("CheckIn"), "example": _EXAMPLE}}
     "/check",
     response_model=CheckOut,
     openapi_extra={"requestBody": {"required": True, "content": _BODY}},
-    responses=documented(413),
+    responses=documented(413, 429),
 )
 async def check(context: AppContext, team: Team, request: Request) -> Response:
     """The special judge: accepts any valid solution, and names the problem and cell of a wrong one."""
     # The body is taken raw so that it is parsed off the event loop, whatever its Content-Type.
     settings = context.settings
-    problems, output = await with_body(context, request, context.searches, lambda body: _read(body, settings))
+    with context.searches.place(team):
+        async with body_of(request) as body:
 
-    def report() -> bytes:
-        return msgspec.json.encode(edgematch.check(problems, output, time_limit=settings.request_time_limit))
+            def report(stop: Stop) -> bytes:
+                problems, output = _read(body.file.read(), settings)
+                return msgspec.json.encode(
+                    edgematch.check(problems, output, time_limit=settings.request_time_limit, stop=stop)
+                )
 
-    return Response(await context.searches.run_for(team, report), media_type="application/json")
+            return Response(
+                await context.searches.serve(request, team, report), media_type="application/json"
+            )
 
 
 def _read(body: bytes, settings: Settings) -> tuple[list[Problem], str]:

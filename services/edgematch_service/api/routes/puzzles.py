@@ -24,6 +24,7 @@ from edgematch_service.api.context import AppContext, Context
 from edgematch_service.api.cursors import StoredInt, read_cursor
 from edgematch_service.api.errors import RETRY_SOON, documented
 from edgematch_service.api.filters import Grades
+from edgematch_service.api.lanes import Stop
 from edgematch_service.api.negotiation import MEDIA_TYPES, accepted_format, other_formats
 from edgematch_service.api.parameters import Cursor, Hint, Id, Limit
 from edgematch_service.api.schemas import BestOut, FixesOut, Page, PuzzleOut, SolutionOut
@@ -120,8 +121,10 @@ async def list_solutions(
     )
 
 
-@router.get("/puzzles/{id}/fixes", response_model=FixesOut, responses=documented(404, 409))
-async def list_fixes(context: AppContext, team: Team, id: Id, time_limit: _TimeLimit = 3600) -> object:
+@router.get("/puzzles/{id}/fixes", response_model=FixesOut, responses=documented(404, 409, 429))
+async def list_fixes(
+    context: AppContext, team: Team, request: Request, id: Id, time_limit: _TimeLimit = 3600
+) -> object:
     """Every change of one edge that makes an unsolvable puzzle solvable, the likeliest slip first."""
     stored = await _searched(context, id)
     if stored.counts and stored.counts.outcome != "unsolvable":
@@ -129,13 +132,18 @@ async def list_fixes(context: AppContext, team: Team, id: Id, time_limit: _TimeL
             409, f"only an unsolvable puzzle has fixes, and this one is {stored.counts.outcome}"
         )
     time_limit = min(time_limit, context.settings.request_time_limit)
-    return fixes_json(await context.searches.run_for(team, find_fixes, stored.puzzle, time_limit=time_limit))
+    with context.searches.place(team):
+        return await context.searches.serve(
+            request,
+            team,
+            lambda stop: fixes_json(find_fixes(stored.puzzle, time_limit=time_limit, stop=stop)),
+        )
 
 
 @router.get(
     "/puzzles/{id}/best",
     response_model=BestOut,
-    responses=other_formats("judge", "svg") | documented(404, 409),
+    responses=other_formats("judge", "svg") | documented(404, 409, 429),
 )
 async def get_best(
     context: AppContext,
@@ -152,9 +160,11 @@ async def get_best(
     stored = await _get(context, id)
     chosen = format or accepted_format(request, "json", "judge", "svg")
 
-    def body() -> bytes:
+    def body(stop: Stop) -> bytes:
         try:
-            found = find_best(stored.puzzle, goal, min(time_limit, context.settings.request_time_limit))
+            found = find_best(
+                stored.puzzle, goal, min(time_limit, context.settings.request_time_limit), stop=stop
+            )
         except InputError as error:
             raise HTTPException(409, str(error)) from None
         best = replace(found, name=stored.id)
@@ -162,7 +172,8 @@ async def get_best(
             return msgspec.json.encode(best_json(best))
         return (best_svg if chosen == "svg" else best_judge)(best).encode()
 
-    return Response(await context.searches.run_for(team, body), media_type=MEDIA_TYPES[chosen])
+    with context.searches.place(team):
+        return Response(await context.searches.serve(request, team, body), media_type=MEDIA_TYPES[chosen])
 
 
 async def _get(context: Context, puzzle_id: str) -> StoredPuzzle:
