@@ -7,7 +7,7 @@ from edgematch._model.errors import Fault, InputError
 from edgematch._model.listing import Piece
 from edgematch._model.puzzle import Problem, Puzzle
 from edgematch._model.reading import Reading
-from edgematch._model.result import Placement, Progress, Result, Solution
+from edgematch._model.result import Estimate, Placement, Progress, Result, Solution
 from edgematch._model.rules import Fixed
 from edgematch._photo.read import read_photo
 from edgematch._read.reading import read
@@ -21,6 +21,7 @@ from edgematch._write.public import to_input, to_json, to_judge, to_svg
 __all__ = [
     "Analysis",
     "Best",
+    "Estimate",
     "Fault",
     "Fix",
     "Fixed",

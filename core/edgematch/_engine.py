@@ -13,12 +13,14 @@ from edgematch._model.errors import Choice, TooLargeError, quoted
 from edgematch._model.kinds import Kinds
 from edgematch._model.puzzle import pack, unpack
 from edgematch._model.reading import NoBoardError
-from edgematch._model.result import Outcome, outcome_of, unpacked_boards, variants
+from edgematch._model.result import CountProgress, Outcome, outcome_of, unpacked_boards, variants
 from edgematch._model.rules import Rules
 from edgematch._photo.read import NoPhotoExtraError, Photograph
 from edgematch._read.reading import Limits, Options, read_input
 from edgematch._solver.best.find import check_has_best
-from edgematch._solver.part import Part, Run
+from edgematch._solver.counting.count import Count, count_within, estimate_of, seconds_to_estimate
+from edgematch._solver.deadline import Deadline
+from edgematch._solver.part import Part, Run, Stage
 from edgematch._solver.progress import Effort
 from edgematch._solver.search import Search
 from edgematch._solver.solve import SLOW_SOLVER_WARNING, SOLVER, solve_listing
@@ -46,6 +48,9 @@ __all__ = [
     "Batch",
     "Board",
     "Choice",
+    "Count",
+    "CountProgress",
+    "Deadline",
     "Effort",
     "Goal",
     "Grade",
@@ -63,6 +68,7 @@ __all__ = [
     "Run",
     "Search",
     "Sieve",
+    "Stage",
     "TooLargeError",
     "analyse_listing",
     "best_json",
@@ -72,8 +78,10 @@ __all__ = [
     "cards_json",
     "check_has_best",
     "checked_text",
+    "count_within",
     "counts_json",
     "csv_lines",
+    "estimate_of",
     "fixes_json",
     "json_list",
     "judge_text",
@@ -89,6 +97,7 @@ __all__ = [
     "reading_input",
     "reading_json",
     "result_chunks",
+    "seconds_to_estimate",
     "sheet_svg",
     "solution_json",
     "solve_listing",

@@ -12,8 +12,11 @@ _BREACHES = {
         AND NOT EXISTS (SELECT 1 FROM tasks t WHERE t.puzzle_id = p.id)""",
     **{
         f"{table} of no puzzle": f"{table} t WHERE NOT EXISTS (SELECT 1 FROM puzzles WHERE id = t.puzzle_id)"
-        for table in ("jobs", "solutions", "searches", "parts")
+        for table in ("jobs", "solutions")
     },
+    "a search of no puzzle": """searches s
+        WHERE NOT EXISTS (SELECT 1 FROM puzzles WHERE id = coalesce(s.counted_puzzle, s.puzzle_id))""",
+    "a part of no search": "parts WHERE puzzle_id NOT IN (SELECT puzzle_id FROM searches)",
     "a puzzle with boards missing or to spare": f"""puzzles p
         WHERE {_FOUND} <> CASE WHEN {_LISTED} > {_FIRST} THEN {_LISTED} ELSE {_FIRST} END""",
     "a gap between boards": f"""solutions b JOIN puzzles p ON p.id = b.puzzle_id
@@ -21,11 +24,12 @@ _BREACHES = {
             SELECT a.start + length(a.boards) / (2 * {_CELLS}) FROM solutions a
             WHERE a.puzzle_id = b.puzzle_id AND a.start < b.start ORDER BY a.start DESC LIMIT 1), 0)""",
     "a job that goes further than its puzzle": """jobs j JOIN puzzles p ON p.id = j.puzzle_id
-        WHERE j.distinct_count > coalesce(p.distinct_count, -1)""",
+        WHERE coalesce(j.listed_count, j.distinct_count) > coalesce(p.distinct_count, -1)""",
     "a search that has parts and is complete, or neither": """searches s
         WHERE s.is_complete = EXISTS (SELECT 1 FROM parts WHERE parts.puzzle_id = s.puzzle_id)""",
     "a job that waits for no search": """tasks t WHERE t.queue = 'search'
-        AND NOT EXISTS (SELECT 1 FROM searches s WHERE s.puzzle_id = t.puzzle_id AND NOT s.is_complete)""",
+        AND NOT EXISTS (SELECT 1 FROM searches s
+            WHERE s.puzzle_id = coalesce(t.count_id, t.puzzle_id) AND NOT s.is_complete)""",
     "a job with both a task and a row": """tasks t WHERE EXISTS (SELECT 1 FROM jobs j
         WHERE j.batch_number = t.batch_number AND j."index" >= t.start AND j."index" < t.stop)""",
     "a job with neither": """batches b WHERE total <>

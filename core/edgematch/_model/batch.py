@@ -7,9 +7,9 @@ from typing import Self
 from edgematch._model.puzzle import Problem, pack, unpack
 from edgematch._model.rules import Rules
 
-OwnOptions = tuple[float | None, int | None, bool | None]
-"""The `time_limit`, `max_solutions` and `analyse` of one problem."""
-NO_OWN_OPTIONS = (None, None, None)
+OwnOptions = tuple[float | None, int | None, bool | None, bool | None]
+"""The `time_limit`, `max_solutions`, `analyse` and `count` of one problem."""
+NO_OWN_OPTIONS = (None, None, None, None)
 
 
 @dataclass(slots=True)
@@ -26,7 +26,7 @@ class Batch:
     def of(cls, problems: Iterable[Problem]) -> Self:
         batch = cls()
         for problem in problems:
-            own = problem.time_limit, problem.max_solutions, problem.analyse
+            own = problem.time_limit, problem.max_solutions, problem.analyse, problem.count
             batch.add(problem.name, *pack(problem.puzzle), own)
         return batch
 

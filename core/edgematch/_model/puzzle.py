@@ -133,13 +133,14 @@ class Puzzle(_Packed):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """A named puzzle. The limits and `analyse` are the problem's own, where its input gave them."""
+    """A named puzzle. The limits, `analyse` and `count` are the problem's own, where its input gave them."""
 
     name: str
     puzzle: Puzzle
     time_limit: float | None = None
     max_solutions: int | None = None
     analyse: bool | None = None
+    count: bool | None = None
     _any_case: bool = field(default=False, compare=False, repr=False, kw_only=True)
     """Whether its input wrote the labels in another case, as an answer then may too."""
 

@@ -10,7 +10,7 @@ from edgematch._model.listing import Edges, faces_of, ids_of, turned
 from edgematch._model.puzzle import Puzzle, pack
 
 Outcome = Literal["solved", "unsolvable", "unknown"]
-StoppedBy = Literal["time_limit", "max_solutions", "stop"]
+StoppedBy = Literal["time_limit", "max_solutions", "stop", "interrupted"]
 
 
 class Placement(NamedTuple):
@@ -54,6 +54,22 @@ class Progress:
     seconds_left: float | None
 
 
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """Of the distinct solutions, with a 95% interval."""
+
+    distinct_count: int
+    low: int
+    high: int
+
+
+@dataclass(frozen=True, slots=True)
+class CountProgress(Progress):
+    """Of a count that was stopped. There is no `estimate` if the sample was too thin to say."""
+
+    estimate: Estimate | None = field(kw_only=True)
+
+
 # Not frozen: that would add a tenth to the time of solving a 3×3.
 @dataclass(slots=True)
 class Result:
@@ -65,6 +81,13 @@ class Result:
     distinct_count: int
     _tiles: bytes | bytearray = field(repr=False)
     _progress: Callable[[], Progress] | None = field(default=None, repr=False, compare=False)
+    _listed: int | None = field(default=None, repr=False)
+    """Only for a count."""
+
+    @property
+    def listed_count(self) -> int:
+        """The distinct solutions that it lists. Only a count has more."""
+        return self.distinct_count if self._listed is None else self._listed
 
     @property
     def progress(self) -> Progress | None:

@@ -42,7 +42,7 @@ class Crew:
                     return None
             run = self._runs.pop(parts[0]).result()
             # If more were wanted when it began, it is searched again, to end in the right place.
-            if len(run.boards) <= wanted * 2 * len(parts[0].route):
+            if run.distinct_count <= wanted:
                 return run
 
     def close(self) -> None:
@@ -67,7 +67,7 @@ class Crew:
                 self._runs[restart] = self._pool.submit(self._run, restart, 0, 1)
 
     def _begin_thread(self) -> None:
-        self._own.search = Search(self._search.puzzle)
+        self._own.search = Search(self._search.puzzle, keeps=self._search.keeps)
 
     def _run(self, part: Part, seconds: float, wanted: int) -> Run:
         search: Search = self._own.search

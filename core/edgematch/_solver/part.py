@@ -33,6 +33,8 @@ class Stage(IntEnum):
     RACE = 1
     RESTARTS = 2
     TREE = 3
+    SIGNS = 4
+    """No search, but the blocks from `start` up to `stop` of a count by inclusion and exclusion."""
 
 
 class Part(NamedTuple):
@@ -71,7 +73,8 @@ class Part(NamedTuple):
 
 class Run(NamedTuple):
     boards: bytes
-    """One for each distinct solution, as 16-bit tiles."""
+    """One for each distinct solution, as 16-bit tiles, unless it only counts."""
+    distinct_count: int
     solution_count: int
     nodes: int
     """The work that was done."""

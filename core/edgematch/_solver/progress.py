@@ -26,8 +26,8 @@ class Effort:
     fraction: float = 0.0
     """The last that was told. A new estimate may be lower, but the fraction never falls."""
 
-    def add(self, run: Run, size: int) -> None:
-        self.distinct_count += len(run.boards) // (2 * size)
+    def add(self, run: Run) -> None:
+        self.distinct_count += run.distinct_count
         self.solution_count += run.solution_count
         self.nodes += run.nodes
         self.seconds += run.seconds

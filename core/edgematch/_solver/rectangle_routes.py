@@ -14,6 +14,14 @@ def usual(rows: int, cols: int, bordered: bool) -> bytes:
     return bytes(sorted(range(rows * cols), key=lambda cell: cell % cols if cols > rows else 0))
 
 
+def ending_crosswise(rows: int, cols: int) -> bytes:
+    """Short lines, and the last few filled together, which leaves no long side for the last pieces to fit."""
+    height, width, down, across = (rows, cols, cols, 1) if rows >= cols else (cols, rows, 1, cols)
+    rank = _rows_then_columns(height - max(2, width // 2))
+    cells = sorted(product(range(height), range(width)), key=lambda cell: rank(*cell))
+    return bytes(row * down + col * across for row, col in cells)
+
+
 def others(rows: int, cols: int, bordered: bool, turning: bool) -> Iterator[bytes]:
     """A board that turns looks the same from every corner, so its routes start at one."""
     for height, width, down, across in ((rows, cols, cols, 1), (cols, rows, 1, cols)):

@@ -36,8 +36,9 @@ _TANGLED_BOARDS = 4
 class Search:
     """For one thread at a time."""
 
-    def __init__(self, puzzle: Puzzle, races: bool = True) -> None:
-        """Without `races`, solutions come in the order of the usual route."""
+    def __init__(self, puzzle: Puzzle, races: bool = True, keeps: bool = True) -> None:
+        """Without `races`, solutions come in the order of the usual route. Without `keeps`, it counts."""
+        self.keeps = keeps
         self.puzzle, self.plan, self._races = puzzle, plan_of(puzzle), races
         self.tree = Tree(self.plan)
         self._is_tangled = self.plan.rules.faces == 2 and bool(self.plan.kinds.stock.tangled)
@@ -51,18 +52,19 @@ class Search:
         A part of restarts goes no further than they do, because what follows them can be divided.
         """
         parts, boards, solution_count, nodes, spent = deque([part]), bytearray(), 0, 0, 0.0
+        count = 0
         while True:
             began = thread_time()
-            missing = wanted - len(boards) // (2 * len(part.route))
-            found, solutions, work, rest = self._step(parts.popleft(), missing, stopped)
+            found, solutions, work, rest = self._step(parts.popleft(), wanted - count, stopped)
             parts.extendleft(reversed(list(rest)))
-            boards += found
+            boards += found if self.keeps else b""
+            count += len(found) // (2 * len(part.route))
             solution_count += solutions
             nodes += work
             spent += thread_time() - began
             is_done = not parts or (part.stage is Stage.RESTARTS and parts[0].stage is Stage.TREE)
-            if is_done or len(boards) == wanted * 2 * len(part.route) or spent >= seconds or stopped():
-                return Run(bytes(boards), solution_count, nodes, spent, tuple(parts))
+            if is_done or count == wanted or spent >= seconds or stopped():
+                return Run(bytes(boards), count, solution_count, nodes, spent, tuple(parts))
 
     def size(self, part: Part) -> int:
         """About how many nodes a part has."""

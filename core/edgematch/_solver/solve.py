@@ -9,7 +9,6 @@ from time import monotonic
 from edgematch._model.batch import Batch
 from edgematch._model.board import Board
 from edgematch._model.checks import checked_count, checked_time_limit
-from edgematch._model.kinds import Kinds
 from edgematch._model.limits import DEFAULT_MAX_SOLUTIONS, DEFAULT_TIME_LIMIT
 from edgematch._model.listing import labels_of
 from edgematch._model.puzzle import Puzzle, pack, unpack
@@ -20,6 +19,7 @@ from edgematch._solver.driver import Driver, OnProgress
 from edgematch._solver.part import Part, Stage, whole
 from edgematch._solver.progress import progress_of
 from edgematch._solver.pruning import plan_of
+from edgematch._solver.solving import Asked, Solving
 from edgematch._solver.tree import SLOW_SOLVER_WARNING, SOLVER, Tree, first_in_opening, open_listing
 
 __all__ = ["SLOW_SOLVER_WARNING", "SOLVER"]
@@ -36,51 +36,53 @@ def solve(
     stop: Stop | None = None,
     threads: int = 1,
     on_progress: OnProgress | None = None,
+    count: bool = False,
 ) -> Result:
     """Finds every solution, unless `time_limit` seconds or `max_solutions` distinct ones are passed first.
 
     None lifts a limit. A long search releases the GIL, takes up `threads` threads, and calls `on_progress`
     about twice a second. It calls `stop` many times a second, and ends with `stopped_by="stop"` once that
     returns true. Both are called on the caller's thread.
+
+    With `count`, it goes on counting once `max_solutions` are listed. If time runs out, `progress` has an
+    estimate.
     """
     if not isinstance(puzzle, Puzzle):
         raise TypeError(f"expected a Puzzle, not {type(puzzle).__name__}")
-    # One more than the limit tells a puzzle with exactly that many solutions from one with more.
     wanted = sys.maxsize
     if max_solutions is not None and checked_count(max_solutions, "max_solutions") < wanted:
         wanted = max_solutions + 1
     seconds, threads = _seconds(time_limit), checked_count(threads, "threads")
-    return Result(puzzle, *solve_listing(*pack(puzzle), wanted, seconds, True, stop, threads, on_progress))
-
-
-def solve_listing(
-    rules: Rules,
-    listing: str,
-    wanted: int,
-    seconds: float,
-    races: bool = False,
-    stop: Stop | None = None,
-    threads: int = 1,
-    on_progress: OnProgress | None = None,
-) -> Found:
-    """Without `races`, the solutions start the order of the usual route, so the last says where to go on."""
-    began = monotonic()
-    board_bytes = 2 * rules.geometry.size
-    opening = open_listing(rules, listing, wanted)
+    rules, listing = pack(puzzle)
+    began, opening = monotonic(), open_listing(rules, listing, wanted)
+    # Making anything but the result would add much to the time of a 3×3.
     if opening and opening[3] is None:
-        return None, opening[1], len(opening[0]) // board_bytes, opening[0], None
+        distinct = len(opening[0]) // (2 * rules.geometry.size)
+        return Result(puzzle, None, opening[1], distinct, opening[0], None, distinct if count else None)
+    return _whole(
+        Solving(puzzle, Asked(wanted, seconds, count, True, threads, stop, on_progress), opening, began)
+    )
 
-    puzzle = unpack(rules, listing)
-    driver = Driver(puzzle, opening, began, seconds, stop, on_progress)
-    stopped_by, effort = driver.finish(wanted, threads, races), driver.effort
-    if stopped_by == "max_solutions":
-        last = memoryview(driver.boards[-board_bytes:]).cast("H")
-        has_variants = effort.solution_count > effort.distinct_count
-        effort.solution_count -= Kinds(rules, listing).count_variants(last) if has_variants else 1
-        effort.distinct_count -= 1
-        del driver.boards[-board_bytes:]
-    progress = partial(progress_of, puzzle, effort, driver.parts) if stopped_by else None
-    return stopped_by, effort.solution_count, effort.distinct_count, driver.boards, progress
+
+def solve_listing(rules: Rules, listing: str, wanted: int, seconds: float) -> Found:
+    """Its solutions start the order of the usual route."""
+    began, opening = monotonic(), open_listing(rules, listing, wanted)
+    if opening and opening[3] is None:
+        return None, opening[1], len(opening[0]) // (2 * rules.geometry.size), opening[0], None
+    found = _whole(Solving(unpack(rules, listing), Asked(wanted, seconds, races=False), opening, began))
+    return found.stopped_by, found.solution_count, found.distinct_count, found._tiles, found._progress
+
+
+def start_solving(puzzle: Puzzle, asked: Asked) -> Solving:
+    began = monotonic()
+    return Solving(puzzle, asked, open_listing(*pack(puzzle), asked.wanted), began)
+
+
+def _whole(solving: Solving) -> Result:
+    boards = bytearray()
+    for more in solving.boards():
+        boards += more
+    return solving.result(boards)
 
 
 def first_board(puzzle: Puzzle, deadline: Deadline) -> tuple[Outcome, Board]:
@@ -91,13 +93,19 @@ def first_board(puzzle: Puzzle, deadline: Deadline) -> tuple[Outcome, Board]:
 
 
 def first_boards(
-    batch: Batch, time_limit: float | None, threads: int = 1, on_progress: OnProgress | None = None
+    batch: Batch,
+    time_limit: float | None,
+    threads: int = 1,
+    on_progress: OnProgress | None = None,
+    stop: Stop | None = None,
 ) -> Iterator[list[int] | Progress]:
     """The first board of each problem, which is empty if it has none; or how far it came in its time."""
     for position, board in enumerate(map(first_in_opening, batch.rules, batch.listings)):
         if board is None:
             problem = batch[position]
-            found = _first(problem.puzzle, _seconds(problem.time_limit or time_limit), threads, on_progress)
+            found = _first(
+                problem.puzzle, _seconds(problem.time_limit or time_limit), threads, on_progress, stop
+            )
             yield found() if callable(found) else found
         else:
             yield board
@@ -112,9 +120,10 @@ def _first(
 ) -> list[int] | Callable[[], Progress]:
     began = monotonic()
     driver = Driver(puzzle, open_listing(*pack(puzzle), 1), began, seconds, stop, on_progress)
-    if driver.finish(1, threads) in ("time_limit", "stop"):
+    board = b"".join(driver.boards(1, threads))
+    if driver.stopped_by(1) in ("time_limit", "stop"):
         return partial(progress_of, puzzle, driver.effort, driver.parts)
-    return memoryview(driver.boards).cast("H").tolist()
+    return memoryview(board).cast("H").tolist()
 
 
 def outcome_within(puzzle: Puzzle, deadline: Deadline) -> Outcome:

@@ -1,22 +1,28 @@
 """A whole batch, solved and written as it goes."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from itertools import takewhile
+from typing import NamedTuple, TypeVar
 
 from edgematch._analysis.steps import analyse_listing
 from edgematch._model.batch import Batch
 from edgematch._model.board import Board
 from edgematch._model.puzzle import Problem, pack
-from edgematch._model.result import Progress, Result, StoppedBy, boards_of, variants
+from edgematch._model.result import Progress, Result, StoppedBy, boards_of, unpacked_boards, variants
+from edgematch._solver.deadline import Stop
 from edgematch._solver.driver import OnProgress
-from edgematch._solver.solve import first_boards, solve
+from edgematch._solver.solve import first_boards, start_solving
+from edgematch._solver.solving import Asked, Solving
 from edgematch._tools.sieve import Sieve
 from edgematch._write.csv import ANALYSIS_KEYS, COUNT_KEYS, csv_lines
-from edgematch._write.json import Json, json_list, result_chunks, summary_json
+from edgematch._write.json import Json, json_list, result_chunks, streamed_result, summary_json
 from edgematch._write.judge import judge_text, packed_judge_text
 from edgematch._write.svg.board import svg_text
+
+T = TypeVar("T")
 
 _PASS_ALL = Sieve()
 
@@ -27,6 +33,17 @@ class Stopped(NamedTuple):
     name: str
     stopped_by: StoppedBy
     progress: Progress
+
+
+class _Ended(NamedTuple):
+    result: Result
+    summary: Json
+    timed_out: bool
+    """In the search or in the analysis."""
+
+
+def _summary(end: Callable[[], _Ended]) -> Json:
+    return end().summary
 
 
 @dataclass
@@ -42,30 +59,35 @@ class Answers:
     on_progress: OnProgress | None = None
     analyse: bool = False
     sieve: Sieve = _PASS_ALL
+    count: bool = False
+    interrupted: Stop = lambda: False
+    while_searching: Callable[[], object] = lambda: None
+    """It is called many times a second in a long search."""
 
     # What is left to say once the answers are out.
+    counted: list[Json] = field(default_factory=list, init=False)
+    """The summaries of counts, in a format that cannot show them."""
     stopped: list[Stopped] = field(default_factory=list, init=False)
     any_unsolvable: bool = field(default=False, init=False)
     undecided: int = field(default=0, init=False)
     """How many the sieve held back whose time had run out."""
 
     def first_as_judge(self) -> Iterator[str]:
-        return self._first_as_judge() if self.sieve == _PASS_ALL else self._first_of_sifted()
+        is_plain = self.sieve == _PASS_ALL and not self._any_counted
+        return self._first_as_judge() if is_plain else self._first_of_results()
 
     def first_as_svg(self) -> Iterator[str]:
-        for problem, board in zip(self.batch, self._first_boards(), strict=True):
+        for problem, board in zip(self.batch, self._first_boards(), strict=False):
             if board:
                 yield svg_text(problem.name, problem.puzzle, board, self.hint)
 
     def all_as_judge(self) -> Iterator[str]:
-        for problem, result, _ in self._results():
+        for problem, boards, end in self._streams():
+            yield from (judge_text(problem.name, problem.puzzle, board, self.hint) for board in boards)
+            result, summary, _ = end()
             if result.outcome == "unsolvable":
                 yield judge_text(problem.name, problem.puzzle, ())
-            boards = boards_of(result)
-            if not self.distinct and result.solution_count != result.distinct_count:
-                boards = (board for _, _, board in variants(problem.puzzle, boards))
-            yield from (judge_text(problem.name, problem.puzzle, board, self.hint) for board in boards)
-            self._note_stop(problem, result)
+            self._note(result, summary)
 
     def as_json(self, solutions: int | None) -> Iterator[str]:
         return json_list("results", self._each_as_json(solutions, spaced=True))
@@ -76,75 +98,126 @@ class Answers:
             yield "\n"
 
     def as_csv(self) -> Iterator[str]:
-        any_analysed = self.analyse or any(analyse for *_, analyse in self.batch.own_options.values())
-        keys = ("name", *COUNT_KEYS, *(ANALYSIS_KEYS if any_analysed else ()))
-        return csv_lines(keys, (summary for *_, summary in self._results()))
+        any_analysed = self.analyse or any(analyse for _, _, analyse, _ in self.batch.own_options.values())
+        keys = ("name", *COUNT_KEYS, *ANALYSIS_KEYS * any_analysed, *("listed_count",) * self._any_counted)
+        return csv_lines(keys, (ended.summary for _, ended in self._results(0)))
+
+    @property
+    def _any_counted(self) -> bool:
+        return self.count or any(count for *_, count in self.batch.own_options.values())
 
     def _each_as_json(self, solutions: int | None, *, spaced: bool) -> Iterator[Iterator[str]]:
+        if solutions is None:
+            for problem, boards, end in self._streams():
+                yield streamed_result(problem, boards, partial(_summary, end), self.hint, spaced)
+            return
         write = partial(
             result_chunks, solutions=solutions, distinct=self.distinct, hint=self.hint, spaced=spaced
         )
-        return (
-            write(summary, problem.puzzle, boards_of(result)) for problem, result, summary in self._results()
-        )
+        for problem, (result, summary, _) in self._results(solutions):
+            yield write(summary, problem.puzzle, boards_of(result))
 
-    def _first_of_sifted(self) -> Iterator[str]:
-        for problem, result, _ in self._results():
-            if result.outcome == "unknown":
-                self._note_stop(problem, result)
-            else:
+    def _first_of_results(self) -> Iterator[str]:
+        for problem, (result, summary, _) in self._results(1):
+            if result.outcome != "unknown":
                 yield judge_text(problem.name, problem.puzzle, next(iter(boards_of(result)), ()), self.hint)
+            if result.outcome == "unknown" or "listed_count" in summary:
+                self._note(result, summary)
 
     def _first_as_judge(self) -> Iterator[str]:
         batch, hint = self.batch, self.hint
-        columns = zip(batch.names, batch.rules, batch.listings, self._first_boards(), strict=True)
+        columns = zip(batch.names, batch.rules, batch.listings, self._first_boards(), strict=False)
         for name, rules, listing, board in columns:
             if board is not None:
                 yield packed_judge_text(name, rules, listing, board, hint)
 
     def _first_boards(self) -> Iterator[Board | None]:
-        found = first_boards(self.batch, self.time_limit, self.threads, self.on_progress)
+        found = first_boards(self.batch, self.time_limit, self.threads, self.on_progress, self._stop)
         for name, board in zip(self.batch.names, found, strict=True):
             if isinstance(board, Progress):
-                self.stopped.append(Stopped(name, "time_limit", board))
+                self.stopped.append(
+                    Stopped(name, "interrupted" if self.interrupted() else "time_limit", board)
+                )
                 yield None
             else:
                 self.any_unsolvable |= not board
                 yield board
+            if self.interrupted():
+                return
 
-    def _results(self) -> Iterator[tuple[Problem, Result, Json]]:
-        """Those that pass the sieve, each with its summary."""
+    def _streams(self) -> Iterator[tuple[Problem, Iterator[Board], Callable[[], _Ended]]]:
+        """Each problem's solutions as they are found, and what gives its result once they have been taken."""
+        if self.sieve != _PASS_ALL:
+            # Whether a puzzle passes is known only at its end, so its boards must wait.
+            for problem, ended in self._results(sys.maxsize):
+                yield problem, self._shown(problem, boards_of(ended.result), True), ended._replace
+            return
+        for problem in self._until_interrupted(self.batch):
+            solving = self._start(problem)
+            yield problem, self._as_found(problem, solving), partial(self._ended, problem, solving, b"")
+
+    def _as_found(self, problem: Problem, solving: Solving) -> Iterator[Board]:
+        for packed in solving.boards():
+            boards = unpacked_boards(packed, pack(problem.puzzle)[0].size)
+            yield from self._shown(problem, boards, solving.has_variants)
+
+    def _shown(self, problem: Problem, boards: Iterator[Board], has_variants: bool) -> Iterator[Board]:
+        if has_variants and not self.distinct:
+            boards = (board for _, _, board in variants(problem.puzzle, boards))
+        return self._until_interrupted(boards)
+
+    def _results(self, most_boards: int) -> Iterator[tuple[Problem, _Ended]]:
+        """Those that pass the sieve."""
         fingerprints = set[str]()
-        for problem in self.batch:
-            result, summary, timed_out = self._solve(problem)
+        for problem in self._until_interrupted(self.batch):
+            solving, kept = self._start(problem), bytearray()
+            for boards in solving.boards():
+                kept += boards[: max(most_boards * 2 * pack(problem.puzzle)[0].size - len(kept), 0)]
+            result, summary, timed_out = ended = self._ended(problem, solving, kept)
             fingerprint = summary.get("fingerprint")
             if self.sieve.passes(summary, fingerprint in fingerprints):
                 self.any_unsolvable |= result.outcome == "unsolvable"
-                yield problem, result, summary
+                yield problem, ended
             else:
                 self.undecided += timed_out
             if fingerprint and self.sieve.unique:
                 fingerprints.add(fingerprint)
 
-    def _solve(self, problem: Problem) -> tuple[Result, Json, bool]:
-        """The result, its summary, and whether the search or the analysis ran out of time."""
-        seconds = problem.time_limit or self.time_limit
-        result = solve(
-            problem.puzzle,
-            time_limit=seconds,
-            max_solutions=problem.max_solutions or self.max_solutions,
-            threads=self.threads,
-            on_progress=self.on_progress,
+    def _start(self, problem: Problem) -> Solving:
+        wanted = min((problem.max_solutions or self.max_solutions) + 1, sys.maxsize)
+        seconds, count = (
+            problem.time_limit or self.time_limit,
+            self.count if problem.count is None else problem.count,
         )
+        return start_solving(
+            problem.puzzle, Asked(wanted, seconds, count, True, self.threads, self._stop, self.on_progress)
+        )
+
+    def _ended(self, problem: Problem, solving: Solving, kept: bytes | bytearray) -> _Ended:
+        result = solving.result(kept)
+        # A stream that is interrupted has not shown all that was found.
+        if result.stopped_by == "stop" or (self.interrupted() and not kept and result.distinct_count):
+            result.stopped_by = "interrupted"
         summary, timed_out = summary_json(problem.name, result), result.stopped_by == "time_limit"
-        if self.analyse if problem.analyse is None else problem.analyse:
+        if (self.analyse if problem.analyse is None else problem.analyse) and not self.interrupted():
+            with_difficulty = bool(result.distinct_count) and not timed_out
             step = analyse_listing(
-                *pack(problem.puzzle), seconds, bool(result.distinct_count) and not timed_out
+                *pack(problem.puzzle), problem.time_limit or self.time_limit, with_difficulty
             )
             summary |= {"fingerprint": step.fingerprint, "difficulty": step.difficulty}
             timed_out |= step.rest is not None
-        return result, summary, timed_out
+        return _Ended(result, summary, timed_out)
 
-    def _note_stop(self, problem: Problem, result: Result) -> None:
+    def _note(self, result: Result, summary: Json) -> None:
+        self.any_unsolvable |= result.outcome == "unsolvable"
+        if "listed_count" in summary:
+            self.counted.append(summary)
         if result.stopped_by and (progress := result.progress):
-            self.stopped.append(Stopped(problem.name, result.stopped_by, progress))
+            self.stopped.append(Stopped(summary["name"], result.stopped_by, progress))
+
+    def _stop(self) -> bool:
+        self.while_searching()
+        return self.interrupted()
+
+    def _until_interrupted(self, items: Iterable[T]) -> Iterator[T]:
+        return takewhile(lambda _: not self.interrupted(), items)

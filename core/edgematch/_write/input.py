@@ -34,8 +34,8 @@ def _json_problem(problem: Problem) -> str:
         own["time_limit"] = min(checked_time_limit(problem.time_limit), 1e308)
     if problem.max_solutions is not None:
         own["max_solutions"] = checked_count(problem.max_solutions, "max_solutions")
-    if problem.analyse is not None:
-        own["analyse"] = bool(problem.analyse)
+    flags = {"analyse": problem.analyse, "count": problem.count}
+    own |= {key: bool(flag) for key, flag in flags.items() if flag is not None}
     return json.dumps(problem_json(problem.name, problem.puzzle) | own, ensure_ascii=False)
 
 
@@ -55,5 +55,6 @@ def _judge_needs(problem: Problem) -> str | None:
         "names that are numbers above 0": re.fullmatch("[1-9][0-9]*", problem.name),
         "problems without limits of their own": problem.time_limit is None and problem.max_solutions is None,
         "problems without `analyse`": problem.analyse is None,
+        "problems without `count`": problem.count is None,
     }
     return next((need for need, met in needs.items() if not met), None)

@@ -1,14 +1,14 @@
 """Problems, solutions and results as JSON, for the library, the commands and the API alike."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
 from edgematch._model.board import Board, upright
 from edgematch._model.listing import faces_of
-from edgematch._model.puzzle import Puzzle, board_name, pack, rows_and_cols
+from edgematch._model.puzzle import Problem, Puzzle, board_name, pack, rows_and_cols
 from edgematch._model.result import Placement, Result, outcome_of, placements_of, variants
 from edgematch._model.rules import Rules
 from edgematch._write.hints import hidden_cells
@@ -72,6 +72,8 @@ def counts_json(stopped_by: str | None, solution_count: int, distinct_count: int
 
 def summary_json(name: str, result: Result) -> Json:
     summary = {"name": name, **counts_json(result.stopped_by, result.solution_count, result.distinct_count)}
+    if result._listed is not None:
+        summary["listed_count"] = result.listed_count
     if result.stopped_by and (progress := result.progress):
         summary["progress"] = asdict(progress)
     return summary
@@ -94,13 +96,32 @@ def result_chunks(
     """
     if not distinct and summary["solution_count"] != summary["distinct_count"]:
         boards = (board for _, _, board in variants(puzzle, boards))
-    head = summary | {"puzzle": problem_json(summary["name"], puzzle), "solutions": []}
-    yield _encoded(head, spaced).removesuffix("]}")
+    yield from _listed(
+        summary, puzzle, islice(boards, solutions and min(solutions, sys.maxsize)), hint, spaced
+    )
+    yield "}"
+
+
+def streamed_result(
+    problem: Problem, solutions: Iterable[Board], summary: Callable[[], Json], hint: int | None, spaced: bool
+) -> Iterator[str]:
+    """As `result_chunks`, but with the counts after the solutions, which are written as they are found."""
+    yield from _listed({"name": problem.name}, problem.puzzle, solutions, hint, spaced)
+    rest = {key: value for key, value in summary().items() if key != "name"}
+    yield (", " if spaced else ",") + _encoded(rest, spaced).removeprefix("{")
+
+
+def _listed(
+    head: Json, puzzle: Puzzle, solutions: Iterable[Board], hint: int | None, spaced: bool
+) -> Iterator[str]:
+    yield _encoded(
+        head | {"puzzle": problem_json(head["name"], puzzle), "solutions": []}, spaced
+    ).removesuffix("]}")
     comma = ""
-    for board in islice(boards, solutions and min(solutions, sys.maxsize)):
+    for board in solutions:
         yield comma + _encoded(solution_json(puzzle, board, hint), spaced)
         comma = ", " if spaced else ","
-    yield "]}"
+    yield "]"
 
 
 def _encoded(value: Json, spaced: bool) -> str:

@@ -117,6 +117,7 @@ SCHEMAS: dict[str, Json] = {
             "time_limit": _or_null("Seconds for its search.", {"type": "number", "exclusiveMinimum": 0}),
             "max_solutions": _or_null("Distinct solutions at which its search stops.", _COUNT),
             "analyse": _or_null("Whether its job gets a `fingerprint` and a `difficulty`.", _FLAG),
+            "count": _or_null("Whether it goes on counting once `max_solutions` are listed.", _FLAG),
         },
     ),
     "CellsIn": _object(

@@ -123,7 +123,7 @@ def _jobs(database: Database, batch: Batch, where: JobFilter) -> Iterator[Job]:
 
 def _boards(database: Database, result: JobResult) -> Iterator[Board]:
     job, puzzle, first = result
-    size, found = pack(puzzle)[0].size, job.counts.distinct_count if job.counts else 0
+    size, found = pack(puzzle)[0].size, job.boards
     yield from unpacked_boards(first, size)
     yield from boards.stream(database, job.puzzle_id, puzzle, len(first) // (2 * size), found)
 

@@ -98,11 +98,22 @@ class SearchOut(Schema):
     distinct_count: Annotated[int | None, _example(2, "The solutions that look different.")]
 
 
+class EstimateOut(Schema):
+    """Of the distinct solutions, with a 95% interval."""
+
+    distinct_count: Annotated[int, _example(1200)]
+    low: Annotated[int, _example(1100)]
+    high: Annotated[int, _example(1300)]
+
+
 class ProgressOut(Schema):
     fraction: Annotated[float, _example(0.25, "From 0 to 1. It never falls.")]
     distinct_count: Annotated[int, _example(3)]
     seconds: Annotated[float, _example(12.5, "All searching so far, over workers and earlier jobs.")]
     seconds_left: Annotated[float | None, _example(37.5, "An estimate for one core.")]
+    estimate: Annotated[
+        EstimateOut | None, Field(description="Only for a `count` that ran out of time. Null if too unsure.")
+    ] = None
 
 
 class JobOut(SearchOut):
@@ -117,6 +128,9 @@ class JobOut(SearchOut):
         ProgressOut | None,
         Field(description="Of a search that is running, is paused, or was stopped by a limit."),
     ]
+    listed_count: Annotated[
+        int | None, _example(2, "Only with `count`: the distinct solutions that it lists.")
+    ] = None
     fingerprint: Annotated[
         str | None, _example(_FINGERPRINT, "Only with `analyse`. It is the same for a repainted puzzle.")
     ] = None

@@ -32,6 +32,7 @@ class SubmitOptions(NamedTuple):
     time_limit: float | None
     max_solutions: int | None
     analyse: bool
+    counted: bool
     name: str | None
     callback: str | None
     idempotency_key: str | None
@@ -88,6 +89,7 @@ async def _submit_options(
         int | None, Query(ge=1, description="Distinct solutions for each job; 100,000 unless given.")
     ] = None,
     analyse: Annotated[bool, Query(description="Gives each job a `fingerprint` and a `difficulty`.")] = False,
+    count: Annotated[bool, Query(description="Goes on counting once `max_solutions` are listed.")] = False,
     name: Annotated[str | None, Query(description="Of the batch.")] = None,
     callback: Annotated[
         str | None, Query(description="A URL that gets one signed POST when the batch has finished.")
@@ -98,7 +100,9 @@ async def _submit_options(
     ] = None,
 ) -> SubmitOptions:
     options = Options(rows, cols, match, pairs, border, rotate, sides, fixed, wild, board, frame, spare, flip)
-    return SubmitOptions(options, time_limit, max_solutions, analyse, name, callback, idempotency_key, team)
+    return SubmitOptions(
+        options, time_limit, max_solutions, analyse, count, name, callback, idempotency_key, team
+    )
 
 
 Asked = Annotated[SubmitOptions, Depends(_submit_options)]
@@ -117,6 +121,7 @@ def _order(settings: Settings, asked: SubmitOptions) -> Order:
         asked.time_limit or settings.time_limit,
         asked.max_solutions or settings.max_solutions,
         asked.analyse,
+        asked.counted,
         None if asked.name is None else checked_text(asked.name, "name", settings.max_name_length),
         asked.team,
         None if asked.callback is None else _allowed_url(settings.callbacks_of(asked.team), asked.callback),
@@ -137,7 +142,7 @@ def _read_and_store(context: Context, body: bytes, asked: SubmitOptions, order: 
     settings = context.settings
     given = read_input(body, asked.options, reading_limits(settings))
     problems = given.batch
-    for position, (time_limit, max_solutions, _) in problems.own_options.items():
+    for position, (time_limit, max_solutions, *_) in problems.own_options.items():
         _check_ceilings(settings, time_limit, max_solutions, problems.names[position])
     order = order._replace(idempotency=_idempotency(body, asked))
     batch = context.database.write(submitting.submit, problems, settings, order)
@@ -161,7 +166,8 @@ def _idempotency(body: bytes, asked: SubmitOptions) -> Idempotency | None:
         return None
     # Only the options that were given count, so that a later release's new options change no hash.
     given = asdict(asked.options) | {"time_limit": asked.time_limit, "max_solutions": asked.max_solutions}
-    given |= {"analyse": asked.analyse or None, "name": asked.name, "callback": asked.callback}
+    given |= {"analyse": asked.analyse or None, "count": asked.counted or None}
+    given |= {"name": asked.name, "callback": asked.callback}
     options = {name: value for name, value in given.items() if value is not None}
     request_hash = sha256(json.dumps(options, sort_keys=True).encode())
     request_hash.update(body)

@@ -39,6 +39,8 @@ def job_view(job: Job) -> Json:
         **_counts_view(job.counts),
         "progress": job.progress and asdict(job.progress),
     }
+    if job.listed_count is not None:
+        view["listed_count"] = job.listed_count
     if job.analysis:
         view |= {"fingerprint": job.analysis.fingerprint, "difficulty": job.analysis.difficulty}
     return view
@@ -47,7 +49,7 @@ def job_view(job: Job) -> Json:
 def scalar_keys(batch: Batch) -> tuple[str, ...]:
     """Those of its jobs' keys that fit a cell of a table."""
     keys = "id", "batch_id", "index", "name", "state", "error", "puzzle_id", *COUNT_KEYS
-    return keys + ANALYSIS_KEYS if batch.is_analysed else keys
+    return keys + ANALYSIS_KEYS * batch.is_analysed + ("listed_count",) * batch.is_counted
 
 
 def puzzle_view(stored: StoredPuzzle) -> Json:

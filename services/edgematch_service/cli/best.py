@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, get_args
 
 import click
@@ -20,7 +21,9 @@ from edgematch._engine import (
     limits,
 )
 from edgematch_service.cli import inputs
+from edgematch_service.cli.interruption import interruptible
 from edgematch_service.cli.terminal import emit, tell
+from edgematch_service.cores import core_count
 
 
 @click.command(short_help="Find the board that comes closest to a solution.")
@@ -40,7 +43,18 @@ from edgematch_service.cli.terminal import emit, tell
 @inputs.problem_option
 @inputs.reading_options
 @inputs.time_limit_option(default=limits.DEFAULT_BEST_TIME_LIMIT)
-def best(file: str, goal: Goal, format: str, only: str | None, time_limit: float, **reading: Any) -> None:
+@inputs.threads_option
+@click.option("--seed", type=int, default=0, metavar="N", help="Another seed tries other boards.")
+def best(
+    file: str,
+    goal: Goal,
+    format: str,
+    only: str | None,
+    time_limit: float,
+    threads: int | None,
+    seed: int,
+    **reading: Any,
+) -> None:
     """Find the best board of each puzzle in FILE, or on standard input, whether or not it has a solution.
 
     The search ends once no board can be better, or else at the time limit.
@@ -50,14 +64,22 @@ def best(file: str, goal: Goal, format: str, only: str | None, time_limit: float
         inputs.check_one_to_draw(len(problems))
     if faults := list(_refusals(problems, goal, time_limit)):
         raise InputError(*faults)
-    boards = (
-        replace(find_best(each.puzzle, goal, each.time_limit or time_limit), name=each.name)
-        for each in problems
-    )
-    if format == "json":
-        emit(json_list("results", ([json.dumps(best_json(board), ensure_ascii=False)] for board in boards)))
-    else:
-        emit(map(best_svg, boards) if format == "svg" else _as_judge(boards))
+    with interruptible() as interrupted:
+
+        def best_of(problem: Problem) -> Best:
+            seconds, cores = problem.time_limit or time_limit, threads or core_count()
+            found = find_best(problem.puzzle, goal, seconds, stop=interrupted, threads=cores, seed=seed)
+            return replace(found, name=problem.name)
+
+        def as_json(board: Best) -> list[str]:
+            stopped = {"stopped_by": "interrupted"} if interrupted() and not board.complete else {}
+            return [json.dumps(best_json(board) | stopped, ensure_ascii=False)]
+
+        boards = map(best_of, takewhile(lambda _: not interrupted(), problems))
+        if format == "json":
+            emit(json_list("results", map(as_json, boards)))
+        else:
+            emit(map(best_svg, boards) if format == "svg" else _as_judge(boards))
 
 
 def _refusals(problems: Iterable[Problem], goal: Goal, time_limit: float) -> Iterator[Fault]:

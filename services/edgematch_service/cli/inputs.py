@@ -63,9 +63,29 @@ def time_limit_option(
     )
 
 
+class _Limit(click.IntRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(sys.maxsize if str(value).lower() == "inf" else value, param, ctx)
+
+
 def max_solutions_option(default: int | None) -> Callable[[_Command], _Command]:
-    help, variable = "Stop a search at this many distinct solutions.", "EDGEMATCH_MAX_SOLUTIONS"
-    return number_option("--max-solutions", help, 1, default=default, envvar=variable, show_envvar=True)
+    return click.option(
+        "--max-solutions",
+        type=_Limit(min=1),
+        metavar="N",
+        default=default,
+        envvar="EDGEMATCH_MAX_SOLUTIONS",
+        show_envvar=True,
+        help="Stop listing at this many distinct solutions, or never for inf.",
+    )
+
+
+count_option = click.option(
+    "--count", is_flag=True, default=None, help="Go on counting once --max-solutions are listed."
+)
+threads_option = number_option(
+    "--threads", "How many threads a long search takes up. By default, one for each core.", 1
+)
 
 
 def reading_options(command: _Command) -> _Command:

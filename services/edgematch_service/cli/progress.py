@@ -1,7 +1,8 @@
 """Showing and telling how far a long search has come."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
 
 from edgematch import Progress
 
@@ -14,6 +15,16 @@ _AGE_OF_THE_UNIVERSE = 14e9 * 365 * 86400
 
 def how_far(progress: Progress, cores: int = 1) -> str:
     return f"it searched {_share(progress)}, and the rest would take {_time_left(progress, cores)}"
+
+
+def how_many(summary: Mapping[str, Any]) -> str:
+    counts = "{solution_count:,} solutions, {distinct_count:,} distinct".format(**summary)
+    if summary["complete"]:
+        return counts
+    if estimate := summary.get("progress", {}).get("estimate"):
+        middle, low, high = (f"{Decimal(estimate[key]):.3g}" for key in ("distinct_count", "low", "high"))
+        return f"at least {counts}; about {middle} distinct, and with 95% confidence {low} to {high}"
+    return f"at least {counts}; the sample is too thin for an estimate"
 
 
 def so_far(progress: Progress, cores: int = 1) -> str:

@@ -9,9 +9,10 @@ import click
 from edgematch import InputError, Progress
 from edgematch._engine import Answers, Options, Sieve, limits
 from edgematch_service.cli import inputs
-from edgematch_service.cli.progress import SearchBar, how_far
+from edgematch_service.cli.interruption import interruptible
+from edgematch_service.cli.progress import SearchBar, how_far, how_many
 from edgematch_service.cli.screening import FILTERS, screening_options, tell_undecided
-from edgematch_service.cli.terminal import emit, tell
+from edgematch_service.cli.terminal import results, tell
 from edgematch_service.cores import core_count
 from edgematch_service.errors import ServiceError
 
@@ -35,9 +36,8 @@ UNKNOWN = "unknown: the time limit passed before a solution was found or ruled o
 @screening_options
 @inputs.time_limit_option()
 @inputs.max_solutions_option(limits.DEFAULT_MAX_SOLUTIONS)
-@inputs.number_option(
-    "--threads", "How many threads a long search takes up. By default, one for each core.", 1
-)
+@inputs.count_option
+@inputs.threads_option
 def solve(
     file: str,
     format: str,
@@ -50,6 +50,7 @@ def solve(
     max_solutions: int,
     threads: int | None,
     analyse: bool | None,
+    count: bool | None,
     **options: Any,
 ) -> None:
     """Solve the puzzles in FILE, or on standard input, with no server.
@@ -67,11 +68,28 @@ def solve(
     bar = SearchBar(cores) if sys.stderr.isatty() else None
     show = bar.show if bar else None
     analyse = sieve.needs_analysis or (bool(analyse) and format != "judge")
-    answers = Answers(
-        batch, time_limit, max_solutions, distinct, hint, threads or cores, show, analyse, sieve
-    )
-    chunks = _written(answers, format, None if every else solutions)
-    emit(bar.making_way(chunks) if bar else chunks)
+    with interruptible() as interrupted:
+        with results() as output:
+            limited = batch, time_limit, max_solutions
+            answers = Answers(
+                *limited,
+                distinct,
+                hint,
+                threads or cores,
+                show,
+                analyse,
+                sieve,
+                bool(count),
+                interrupted,
+                output.flush,
+            )
+            chunks = _written(answers, format, None if every else solutions)
+            output.writelines(bar.making_way(chunks) if bar else chunks)
+        for summary in answers.counted:
+            tell(f"problem {summary['name']}: {how_many(summary)}")
+        stops = "\n".join(_why_stopped(*stopped, cores) for stopped in answers.stopped)
+        if interrupted():
+            tell(stops or "interrupted")
 
     tell_undecided(answers.undecided)
     if answers.any_unsolvable:
@@ -83,8 +101,8 @@ def solve(
         if sys.stderr.isatty() and format == "judge":
             tell("if a puzzle should have a solution, `edgematch fix` looks for a mistyped edge")
             tell("`edgematch best` finds the board that comes closest")
-    if answers.stopped:
-        raise ServiceError("\n".join(_why_stopped(*stopped, cores) for stopped in answers.stopped))
+    if stops:
+        raise ServiceError(stops)
 
 
 def _written(answers: Answers, format: str, solutions: int | None) -> Iterator[str]:
@@ -102,7 +120,9 @@ def _written(answers: Answers, format: str, solutions: int | None) -> Iterator[s
 
 
 def _why_stopped(name: str, limit: str, progress: Progress, cores: int) -> str:
-    if not progress.distinct_count:
+    if limit == "interrupted":
+        why = f"interrupted, with {progress.distinct_count} distinct solutions found"
+    elif not progress.distinct_count:
         why = UNKNOWN
     else:
         why = (

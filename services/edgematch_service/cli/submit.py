@@ -50,6 +50,7 @@ _BAD_INPUT = (413, 422)
 @inputs.reading_options
 @inputs.time_limit_option(default=None)
 @inputs.max_solutions_option(default=None)
+@inputs.count_option
 @click.option(
     "--retry-for",
     type=inputs.SECONDS,

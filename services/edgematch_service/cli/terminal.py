@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 _BLOCK_BYTES = 1 << 16
 _LINE_BY_LINE = 1
@@ -16,10 +17,14 @@ def use_utf8() -> None:
 
 
 def emit(chunks: Iterable[str]) -> None:
-    """Streams results: the same bytes on every platform, in large blocks unless a person is watching."""
-    buffering = _LINE_BY_LINE if sys.stdout.isatty() else _BLOCK_BYTES
-    with open(sys.stdout.fileno(), "w", buffering, encoding="utf-8", newline="\n", closefd=False) as output:
+    with results() as output:
         output.writelines(chunks)
+
+
+def results() -> TextIO:
+    """The same bytes on every platform, in large blocks unless a person is watching."""
+    buffering = _LINE_BY_LINE if sys.stdout.isatty() else _BLOCK_BYTES
+    return open(sys.stdout.fileno(), "w", buffering, encoding="utf-8", newline="\n", closefd=False)
 
 
 def tell(message: str) -> None:

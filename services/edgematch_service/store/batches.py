@@ -34,6 +34,7 @@ class Batch:
     widest: int
     name: str | None
     is_analysed: bool
+    is_counted: bool
     team: str
     tag: str
     running: int
@@ -67,7 +68,7 @@ _IN_STATE = {
 _BATCHES = select(
     *batches.c["number", "id", "created_at", "finished_at", "total"],
     *batches.c["solved", "unsolvable", "unknown", "failed", "cancelled", "widest"],
-    *batches.c["name", "is_analysed", "team", "tag"],
+    *batches.c["name", "is_analysed", "is_counted", "team", "tag"],
     _OWN_RUNNING,
     *callbacks.c[Callback._fields],
 ).outerjoin_from(batches, callbacks)

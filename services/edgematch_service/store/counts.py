@@ -2,15 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, FromClause, case, true
+from sqlalchemy import ColumnElement, FromClause, Text, case, cast, func, true, tuple_
 
 from edgematch._engine import Outcome, outcome_of
-from edgematch_service.store.tables import UNKNOWN, UNSOLVABLE
+from edgematch_service.store.tables import HIGHEST, UNKNOWN, UNSOLVABLE
 
 StoppedBy = Literal["time_limit", "max_solutions", "storage_limit"]
 
 COUNT_COLUMNS = ("stopped_by", "solution_count", "distinct_count")
-_HIGHEST = 2**31 - 1
 
 
 class Counts(NamedTuple):
@@ -35,12 +34,26 @@ class Grades(NamedTuple):
     values: range
     """Of the `grade` column."""
     complete: bool | None = None
+    large: tuple[int, int | None] | None = None
+    """The least and the most distinct solutions, if either is past the highest grade."""
 
     def solved(self) -> "Grades":
         return self._replace(values=range(max(self.values.start, 1), self.values.stop))
 
     def beyond_grade(self, table: FromClause) -> ColumnElement[bool]:
         """The part of the filter that the grade does not hold, for `jobs` or `puzzles`."""
+        return self._by_completeness(table) & self._by_large_count(table)
+
+    def _by_large_count(self, table: FromClause) -> ColumnElement[bool]:
+        if self.large is None or "large_count" not in table.c:
+            return true()
+        # SQLite holds digits, and of two numbers the longer is the larger.
+        digits = cast(table.c.large_count, Text)
+        size = tuple_(func.length(digits), digits)
+        least, most = ((len(str(each)), str(each)) for each in self.large)
+        return digits.is_(None) | (size >= least) & (true() if self.large[1] is None else size <= most)
+
+    def _by_completeness(self, table: FromClause) -> ColumnElement[bool]:
         if self.complete is None:
             return true()
         if not self.complete:
@@ -57,16 +70,19 @@ def grades(
     complete: bool | None = None,
 ) -> Grades:
     low, high = {
-        None: (UNKNOWN, _HIGHEST),
+        None: (UNKNOWN, HIGHEST),
         "unknown": (UNKNOWN, UNKNOWN),
         "unsolvable": (UNSOLVABLE, UNSOLVABLE),
-        "solved": (1, _HIGHEST),
+        "solved": (1, HIGHEST),
     }[outcome]
     if min_distinct:
-        low = max(low, min_distinct)
+        low = max(low, min(min_distinct, HIGHEST))
     if max_distinct is not None:
         # A stopped search has only a lower bound on its count, so it can meet no upper one.
         if complete is False:
             return Grades(range(0))
         high, complete = min(high, max_distinct), True
-    return Grades(range(max(low, UNSOLVABLE) if complete else low, high + 1), complete)
+    large = (
+        (min_distinct or 0, max_distinct) if max(min_distinct or 0, max_distinct or 0) >= HIGHEST else None
+    )
+    return Grades(range(max(low, UNSOLVABLE) if complete else low, high + 1), complete, large)

@@ -2,8 +2,8 @@
 
 pieces       for each piece a line end, then its id and labels with tabs between
 inputs       JSON under Zstandard: `[rules, jobs]`. Each of the rules is its `RuleColumns`, and each job
-             is `[name, place of its rules, pieces, time_limit, max_solutions]`, with `true` after that if it
-             is to be analysed.
+             is `[name, place of its rules, pieces, time_limit, max_solutions]`, and then whether it is to be
+             analysed and to be counted, up to the last that is true.
 puzzle_ids   the 16 bytes of each job's puzzle id
 progress     JSON, as the API gives it
 """
@@ -18,7 +18,7 @@ import msgspec
 import zstandard
 
 from edgematch import Progress, Puzzle
-from edgematch._engine import Batch, RuleColumns, Rules, stored_texts, unpack
+from edgematch._engine import Batch, CountProgress, RuleColumns, Rules, stored_texts, unpack
 
 _ID_BYTES = 16
 
@@ -32,6 +32,7 @@ class _StoredJob(NamedTuple):
     time_limit: float
     max_solutions: int
     analyse: bool = False
+    counted: bool = False
 
 
 _INPUTS = msgspec.json.Decoder(tuple[list[RuleColumns], list[_StoredJob]])
@@ -46,6 +47,7 @@ class JobInput(NamedTuple):
     time_limit: float
     max_solutions: int
     analyse: bool
+    counted: bool
 
     @property
     def puzzle(self) -> Puzzle:
@@ -53,14 +55,16 @@ class JobInput(NamedTuple):
 
 
 def inputs_of(
-    problems: Batch, time_limit: float, max_solutions: int, analyse: bool = False
+    problems: Batch, time_limit: float, max_solutions: int, analyse: bool = False, count: bool = False
 ) -> list[JobInput]:
     """The options are for problems without their own."""
     columns = zip(problems.names, problems.rules, problems.listings, strict=True)
-    inputs = [JobInput(*each, time_limit, max_solutions, analyse) for each in columns]
-    for index, (seconds, most, asked) in problems.own_options.items():
-        own = seconds or time_limit, most or max_solutions, analyse if asked is None else asked
-        inputs[index] = JobInput(*inputs[index][:3], *own)
+    inputs = [JobInput(*each, time_limit, max_solutions, analyse, count) for each in columns]
+    for index, own in problems.own_options.items():
+        options = (
+            usual if given is None else given for usual, given in zip(inputs[index][3:], own, strict=True)
+        )
+        inputs[index] = JobInput._make((*inputs[index][:3], *options))
     return inputs
 
 
@@ -84,7 +88,7 @@ def encode_inputs(inputs: Sequence[JobInput]) -> bytes:
     jobs = []
     for rules, run in groupby(inputs, attrgetter("rules")):
         place = places.setdefault(rules, len(places))
-        jobs += [(job.name, place, *job[2 : 6 if job.analyse else 5]) for job in run]
+        jobs += [(job.name, place, *job[2 : 7 if job.counted else 6 if job.analyse else 5]) for job in run]
     return zstandard.compress(msgspec.json.encode([list(map(RuleColumns.of, places)), jobs]), 1)
 
 
@@ -111,4 +115,13 @@ def encode_progress(progress: Progress | None) -> str | None:
 
 
 def decode_progress(text: str | None) -> Progress | None:
-    return None if text is None else msgspec.json.decode(text, type=Progress)
+    return (
+        None
+        if text is None
+        else msgspec.json.decode(text, type=CountProgress if "estimate" in text else Progress)
+    )
+
+
+def count_id(puzzle_id: str) -> str:
+    """That of the puzzle's count, among the ids of searches."""
+    return blake2b(f"count {puzzle_id}".encode(), digest_size=_ID_BYTES).hexdigest()

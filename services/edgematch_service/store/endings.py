@@ -7,6 +7,7 @@ from time import time
 
 from sqlalchemy import Connection, bindparam, case, delete, insert, update
 
+from edgematch._engine import Part
 from edgematch_service.store import budgets, findings, searches
 from edgematch_service.store.counts import COUNT_COLUMNS
 from edgematch_service.store.encoding import JobInput, encode_progress, job_signature
@@ -14,7 +15,7 @@ from edgematch_service.store.findings import Answer, Saved
 from edgematch_service.store.inserts import insert_rows
 from edgematch_service.store.locks import lock_batch
 from edgematch_service.store.spans import Span, divide
-from edgematch_service.store.tables import batches, jobs, tasks
+from edgematch_service.store.tables import HIGHEST, batches, jobs, tasks
 from edgematch_service.store.tasks import LEASED, Task, add_tasks
 
 _PARTS_AFTER_A_FAULT = 32
@@ -36,6 +37,8 @@ _JOB_COLUMNS = (
     "analysed_in",
     "fingerprint",
     "difficulty",
+    "listed_count",
+    "large_count",
 )
 _RESET = ("id", "state", "is_leased", "lease_until", "lost_attempts", "queued_at")
 _END_LEASE = delete(tasks).where(LEASED)
@@ -97,13 +100,30 @@ def _end_jobs(connection: Connection, task: Task, ended: Mapping[int, Answer]) -
     )
 
 
-def join_search(connection: Connection, task: Task) -> bool:
+def join_search(connection: Connection, task: Task, seconds: float) -> bool:
     """Hands the task's one job to its puzzle's long search, unless the lease is gone."""
     lock_batch(connection, task.batch_number, shared=True)
     if not connection.execute(_END_LEASE, {"task_id": task.id}).rowcount:
         return False
     findings.add_unsearched(connection, task.team, task.puzzle_ids[0], task.inputs[0])
-    searches.join(connection, task)
+    searches.join(connection, task, seconds)
+    return True
+
+
+def join_count(connection: Connection, task: Task, listed: Answer, first: Part, seconds: float) -> bool:
+    """Stores what the task's one job has listed, and hands it to its puzzle's count."""
+    lock_batch(connection, task.batch_number, shared=True)
+    if not connection.execute(_END_LEASE, {"task_id": task.id}).rowcount:
+        return False
+    refused, team_bytes = _store_puzzles(connection, task, {0: listed})
+    if refused:
+        again = [Span(task.start, task.stop, "slow")]
+        add_tasks(connection, task.batch_number, task.team, task.start, task.inputs, task.puzzle_ids, again)
+    else:
+        searches.join_count(connection, task, first, seconds)
+        batch = update(batches).where(batches.c.number == task.batch_number)
+        connection.execute(batch.values(stored_bytes=batches.c.stored_bytes + len(listed.boards or b"")))
+    budgets.charge(connection, team_bytes)
     return True
 
 
@@ -162,17 +182,20 @@ def _store_puzzles(connection: Connection, task: Task, answers: Mapping[int, Ans
 
 
 def _job_row(task: Task, index: int, answer: Answer) -> tuple[object, ...]:
-    at = index - task.start
+    at, counts = index - task.start, answer.counted or answer.counts
+    is_large = counts and counts.distinct_count >= HIGHEST
     return (
         task.batch_number,
         index,
         job_signature(task.batch_id, index),
         task.inputs[at].name,
         task.puzzle_ids[at],
-        *(answer.counts or (None, None, None)),
+        *((counts._replace(distinct_count=HIGHEST) if counts and is_large else counts) or (None, None, None)),
         encode_progress(answer.progress),
         answer.error,
         task.batch_number if task.inputs[at].analyse else None,
         answer.analysis and answer.analysis.fingerprint,
         answer.analysis and answer.analysis.difficulty,
+        answer.counts.distinct_count if task.inputs[at].counted and answer.counts else None,
+        counts.distinct_count if counts and is_large else None,
     )

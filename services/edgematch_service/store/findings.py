@@ -25,6 +25,8 @@ class Answer(NamedTuple):
     progress: Progress | None = None
     error: str | None = None
     analysis: Analysis | None = None
+    counted: Counts | None = None
+    """What the job shows in place of `counts`, if it went on counting."""
 
     @property
     def reach(self) -> tuple[int, bool]:

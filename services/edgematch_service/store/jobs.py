@@ -28,7 +28,7 @@ from edgematch_service.store.encoding import (
     rules_of_each,
 )
 from edgematch_service.store.matching import STATES_WITHOUT_ROWS, JobFilter, JobState, matching
-from edgematch_service.store.searches import EFFORT, progress_of
+from edgematch_service.store.searches import SEARCH, SEARCH_ID, progress_of
 from edgematch_service.store.tables import NO_TEAM, cells_of, jobs, puzzles, searches, tasks
 
 _Query = Select[*tuple[Any, ...]]
@@ -41,13 +41,12 @@ _MOST_IN_A_PAGE = 2000
 _JOB = (
     *jobs.c["index", "name", "puzzle_id"],
     *jobs.c[COUNT_COLUMNS],
-    *jobs.c["progress", "error", "analysed_in", "fingerprint", "difficulty"],
+    *jobs.c["progress", "error", "analysed_in", "fingerprint", "difficulty", "listed_count", "large_count"],
 )
 _TASKS = select(
-    *EFFORT,
-    *searches.c["nodes_left", "is_complete"],
+    *SEARCH,
     *tasks.c["start", "stop", "state", "puzzle_ids", "inputs"],
-).outerjoin_from(tasks, searches, searches.c.puzzle_id == tasks.c.puzzle_id)
+).outerjoin_from(tasks, searches, searches.c.puzzle_id == SEARCH_ID)
 
 
 @dataclass(slots=True)
@@ -62,6 +61,12 @@ class Job:
     error: str | None = None
     analysis: Analysis | None = None
     """None unless it asked for one."""
+    listed_count: int | None = None
+    """None unless it asked for a count, and has ended."""
+
+    @property
+    def boards(self) -> int:
+        return self.listed_count or (self.counts.distinct_count if self.counts else 0)
 
     @property
     def id(self) -> str:
@@ -110,7 +115,7 @@ def results_page(
         pieces, boards, *columns = row[len(RULE_COLUMNS) :]
         job = _ended(batch, columns)
         # The puzzle may have been searched further since, but a job shows only what it found.
-        shown = job.counts.distinct_count * 2 * rules.size if job.counts else 0
+        shown = job.boards * 2 * rules.size
         found[job.index] = JobResult(job, unpack(rules, pieces), boards[:shown])
     for job, given in _waiting(connection, batch, [index for index in indexes if index not in found]):
         found[job.index] = JobResult(job, given.puzzle, b"")
@@ -202,13 +207,13 @@ def _narrowed(query: Callable[[str], _Query], dialect: str, *, unbroken: bool) -
 
 
 def _ended(batch: Batch, columns: Sequence[Any]) -> Job:
-    index, name, puzzle_id, stopped_by, solution_count, distinct_count, text, error, analysed_in, *found = (
-        columns
-    )
-    counts = stored_counts(stopped_by, solution_count, distinct_count)
-    progress, analysis = decode_progress(text), None if analysed_in is None else Analysis(*found)
+    index, name, puzzle_id, stopped_by, solution_count, distinct_count, text, error, *others = columns
+    analysed_in, fingerprint, difficulty, listed_count, large_count = others
+    counts = stored_counts(stopped_by, solution_count, large_count or distinct_count)
+    state: JobState = "done" if counts else "failed"
+    analysis = None if analysed_in is None else Analysis(fingerprint, difficulty)
     return Job(
-        batch, index, name, puzzle_id, "done" if counts else "failed", counts, progress, error, analysis
+        batch, index, name, puzzle_id, state, counts, decode_progress(text), error, analysis, listed_count
     )
 
 

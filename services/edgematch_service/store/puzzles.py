@@ -113,7 +113,7 @@ def release(connection: Connection, batch_number: int) -> dict[str, int]:
     ours = union(*(select(each.c.puzzle_id).where(each.c.batch_number == batch_number) for each in holders))
     # Once the puzzles are locked, a job that the next statement cannot see yet cannot come to rely on them.
     # Locking the searches waits out a slice that is being stored, whose rows the next statements then see.
-    for key in (puzzles.c.id, searches.c.puzzle_id):
+    for key in (puzzles.c.id, searches.c.puzzle_id, searches.c.counted_puzzle):
         held = select(key).where(key.in_(ours)).order_by(key)
         connection.execute(select(func.count()).select_from(held.with_for_update().subquery()))
     shared = (
@@ -124,6 +124,11 @@ def release(connection: Connection, batch_number: int) -> dict[str, int]:
     by_team = select(puzzles.c.team, func.sum(HELD_BYTES)).where(*only_ours).group_by(puzzles.c.team)
     freed = {team: int(count) for team, count in connection.execute(by_team)}
     connection.execute(delete(puzzles).where(*only_ours))
+    is_gone = searches.c.counted_puzzle.in_(ours), ~exists().where(puzzles.c.id == searches.c.counted_puzzle)
+    connection.execute(
+        delete(parts).where(parts.c.puzzle_id.in_(select(searches.c.puzzle_id).where(*is_gone)))
+    )
+    connection.execute(delete(searches).where(*is_gone))
     for table in (searches, parts, solutions):
         kept = exists().where(puzzles.c.id == table.c.puzzle_id)
         connection.execute(delete(table).where(table.c.puzzle_id.in_(ours), ~kept))

@@ -1,19 +1,21 @@
 """Long searches. A puzzle has at most one, which its jobs join and leave, each at its own limits.
 
+It may also have a *count*, which is a search under an id of its own that keeps no boards.
+
 Whoever changes a search, its parts or the tasks that have joined it locks the search's row first.
 """
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, insert, select, update
 
 from edgematch import Progress
-from edgematch._engine import Effort, Part
+from edgematch._engine import Effort, Part, Stage
 from edgematch_service.store import boards
 from edgematch_service.store.counts import COUNT_COLUMNS, Counts, stored_counts
 from edgematch_service.store.dialects import CLOCK
-from edgematch_service.store.encoding import JobInput, decode_progress
+from edgematch_service.store.encoding import JobInput, count_id, decode_progress
 from edgematch_service.store.inserts import insert_rows
 from edgematch_service.store.tables import jobs, parts, puzzles, searches, tasks
 from edgematch_service.store.tasks import Task
@@ -28,15 +30,23 @@ SECONDS_BETWEEN_STEPS = 0.4
 _MOST_NODES = 10**200
 
 EFFORT = searches.c["distinct_count", "solution_count", "nodes", "seconds", "fraction"]
-JOINED = (tasks.c.puzzle_id == bindparam("puzzle")) & (tasks.c.queue == "search")
+SEARCH = (*EFFORT, *searches.c["nodes_left", "is_complete", "counted_puzzle", "counted", "is_signed"])
+SEARCH_ID = func.coalesce(tasks.c.count_id, tasks.c.puzzle_id)
+"""Of a row of `tasks`."""
+# The first condition is implied by the second, and lets indexes serve.
+JOINED = (
+    ((tasks.c.puzzle_id == bindparam("puzzle")) | (tasks.c.count_id == bindparam("puzzle")))
+    & (bindparam("puzzle", type_=tasks.c.puzzle_id.type) == SEARCH_ID)
+    & (tasks.c.queue == "search")
+)
 
 _OF_PUZZLE = searches.c.puzzle_id == bindparam("puzzle")
-_SEARCH = select(*EFFORT, *searches.c["nodes_left", "is_complete"]).where(_OF_PUZZLE)
+_SEARCH = select(*SEARCH).where(_OF_PUZZLE)
 _SHOWN = select(*puzzles.c[COUNT_COLUMNS]).where(puzzles.c.id == bindparam("puzzle"))
 _PROGRESS_AT_COUNT = (
     select(jobs.c.progress)
     .where(jobs.c.puzzle_id == bindparam("puzzle"), jobs.c.distinct_count == bindparam("count"))
-    .where(jobs.c.progress.is_not(None))
+    .where(jobs.c.progress.is_not(None), jobs.c.listed_count.is_(None))
     .limit(1)
 )
 _REACHED = (
@@ -87,22 +97,66 @@ def _progress_shown(connection: Connection, puzzle_id: str, shown: Counts) -> Pr
 
 
 def progress_of(search: Row[*tuple[Any, ...]]) -> Progress:
+    found = max(search.distinct_count, 0 if search.is_signed else search.counted or 0)
     if search.is_complete:
-        return Progress(1.0, search.distinct_count, search.seconds, 0.0)
+        return Progress(1.0, found, search.seconds, 0.0)
     if not search.nodes:
-        return Progress(search.fraction, search.distinct_count, search.seconds, None)
-    return Effort(*search[: len(EFFORT)]).progress(search.nodes_left)
+        return Progress(search.fraction, found, search.seconds, None)
+    return Effort(found, *search[1 : len(EFFORT)]).progress(search.nodes_left)
+
+
+class StoredCount(NamedTuple):
+    sums: tuple[int, int]
+    """Of all solutions, and of the distinct ones."""
+    is_signed: bool
+    is_complete: bool
+    progress: Progress
+
+
+def count_of(connection: Connection, puzzle_id: str) -> StoredCount | None:
+    row = connection.execute(_SEARCH, {"puzzle": count_id(puzzle_id)}).first()
+    if row is None:
+        return None
+    return StoredCount((row.solution_count, row.counted), row.is_signed, row.is_complete, progress_of(row))
 
 
 def lock(connection: Connection, puzzle_id: str, *, wait: bool = True) -> Row[*tuple[Any, ...]] | None:
     return connection.execute(_SEARCH.with_for_update(skip_locked=not wait), {"puzzle": puzzle_id}).first()
 
 
-def join(connection: Connection, task: Task) -> None:
-    """Makes a new task for the job, which waits for the search. The puzzle's row must be locked."""
+def join(connection: Connection, task: Task, seconds: float) -> None:
+    """Makes a new task for the job, which waits so long for the search. The puzzle's row must be locked."""
     (puzzle_id,), (job,) = task.puzzle_ids, task.inputs
     search = lock(connection, puzzle_id)
-    seconds = search.seconds if search else _begin(connection, puzzle_id, job)
+    spent = search.seconds if search else _begin(connection, puzzle_id, job)
+    _add_task(connection, task, ends_at=spent + seconds, max_solutions=job.max_solutions)
+    release_jobs(connection, puzzle_id)
+
+
+def join_count(connection: Connection, task: Task, first: Part, seconds: float) -> None:
+    """As `join`. If the puzzle has no count yet, `first` is all of it."""
+    (puzzle_id,), (job,) = task.puzzle_ids, task.inputs
+    search = lock(connection, its_id := count_id(puzzle_id))
+    if search is None:
+        nothing = dict.fromkeys(
+            ("solution_count", "counted", "seconds", "fraction", "nodes", "nodes_left"), 0
+        )
+        connection.execute(
+            insert(searches).values(
+                puzzle_id=its_id,
+                counted_puzzle=puzzle_id,
+                is_signed=first.stage is Stage.SIGNS,
+                is_complete=False,
+                distinct_count=job.max_solutions,
+                **nothing,
+            )
+        )
+        add_parts(connection, its_id, [(first, 0)])
+    _add_task(connection, task, ends_at=(search.seconds if search else 0) + seconds, count_id=its_id)
+    release_jobs(connection, its_id)
+
+
+def _add_task(connection: Connection, task: Task, **limits: object) -> None:
     connection.execute(
         insert(tasks).values(
             batch_number=task.batch_number,
@@ -116,16 +170,14 @@ def join(connection: Connection, task: Task) -> None:
             term=SECONDS_BETWEEN_STEPS,
             lost_attempts=0,
             had=FIRST_TRY_SECONDS,
-            puzzle_id=puzzle_id,
-            ends_at=seconds + job.time_limit,
-            max_solutions=job.max_solutions,
+            puzzle_id=task.puzzle_ids[0],
             analysis=task.analysis,
             analysis_seconds=task.analysis_seconds,
             puzzle_ids=task.encoded_ids,
             inputs=task.encoded_inputs,
+            **limits,
         )
     )
-    release_jobs(connection, puzzle_id)
 
 
 def release_jobs(

@@ -36,7 +36,8 @@ class Slice(NamedTuple):
     batch_number: int
     """The batch whose turn it is, and whose budget its solutions count against."""
     seconds: float
-    wanted: int
+    wanted: int | None
+    """None in a count."""
     has_spare_part: bool
 
 
@@ -86,12 +87,14 @@ def claim(connection: Connection, puzzle_id: str, batch_number: int, lease: floa
     connection.execute(_LEASE.values(seconds=seconds), {"part_id": part_id, "lease": lease})
     connection.execute(_GIVE_TURN, puzzle | {"given": seconds})
 
-    *columns, pieces = connection.execute(_PUZZLE, puzzle).one()
+    *columns, pieces = connection.execute(_PUZZLE, {"puzzle": search.counted_puzzle or puzzle_id}).one()
     rules, most_bytes = RuleColumns(*columns).rules(), min(_room(connection, batch_number), _MOST_BYTES)
     # One more than the limit tells a puzzle with exactly that many solutions from one with more.
-    wanted = min(max_solutions + 1 - search.distinct_count, -(-most_bytes // (2 * rules.size)))
+    wanted = max_solutions and max(
+        1, min(max_solutions + 1 - search.distinct_count, -(-most_bytes // (2 * rules.size)))
+    )
     return Slice(
-        part_id, part, puzzle_id, unpack(rules, pieces), batch_number, seconds, max(wanted, 1), len(spare) > 1
+        part_id, part, puzzle_id, unpack(rules, pieces), batch_number, seconds, wanted, len(spare) > 1
     )
 
 
@@ -116,10 +119,12 @@ def commit(connection: Connection, held: Slice, run: Run, rest: Sequence[tuple[P
     connection.execute(forgiven, {"puzzle": puzzle_id})
 
     effort = Effort(*search[: len(EFFORT)])
-    effort.add(run, size)
+    effort.add(run)
     count, nodes_left = connection.execute(_LEFT, {"puzzle": puzzle_id}).one()
     effort.progress(nodes_left)
     values = {column.name: getattr(effort, column.name) for column in EFFORT}
+    if search.counted_puzzle:
+        values |= {"distinct_count": search.distinct_count, "counted": search.counted + run.distinct_count}
     this = update(search_rows).where(search_rows.c.puzzle_id == puzzle_id)
     connection.execute(this.values(**values, nodes_left=nodes_left, is_complete=not count))
     searches.release_jobs(connection, puzzle_id)

@@ -30,11 +30,12 @@ class Idempotency(NamedTuple):
 
 
 class Order(NamedTuple):
-    """All of a submit but its problems. The first three are for problems without their own."""
+    """All of a submit but its problems. The first four are for problems without their own."""
 
     time_limit: float
     max_solutions: int
     analyse: bool = False
+    counted: bool = False
     name: str | None = None
     team: str = NO_TEAM
     callback_url: str | None = None
@@ -52,7 +53,7 @@ _STANDING = select(_WAITING_JOBS.correlate(None).scalar_subquery(), TEAM_ROOM).w
 def submit(connection: Connection, problems: Problems, settings: Settings, order: Order) -> Batch:
     """Stores a batch with its jobs, as tasks."""
     refuse_unstorable(connection, problems, order.name)
-    inputs = inputs_of(problems, order.time_limit, order.max_solutions, order.analyse)
+    inputs = inputs_of(problems, order.time_limit, order.max_solutions, order.analyse, order.counted)
     key, request_hash = order.idempotency or (None, None)
     if key and order.team != NO_TEAM:
         # Neither a key nor a team's name can hold a tab, so two teams' keys never meet.
@@ -75,6 +76,7 @@ def submit(connection: Connection, problems: Problems, settings: Settings, order
             "max_bytes": settings.max_batch_bytes,
             "name": order.name,
             "is_analysed": any(job.analyse for job in inputs),
+            "is_counted": any(job.counted for job in inputs),
             "team": order.team,
             "tag": secrets.token_hex(8),
             "max_team_bytes": settings.max_team_bytes,

@@ -37,7 +37,7 @@ metadata = MetaData(
 )
 
 # Outcome and distinct count on one scale, so that any filter on them is one range of one index.
-FAILED, UNKNOWN, UNSOLVABLE = -2, -1, 0
+FAILED, UNKNOWN, UNSOLVABLE, HIGHEST = -2, -1, 0, 2**31 - 1
 _GRADE = (
     f"CASE WHEN distinct_count IS NULL THEN {FAILED}"
     f" WHEN distinct_count = 0 AND stopped_by IS NOT NULL THEN {UNKNOWN} ELSE distinct_count END"
@@ -88,6 +88,7 @@ batches = Table(
     # Random. It stands for the batch in job ids and cursors, where its number would count others' batches.
     Column("tag", Text, nullable=False, server_default=""),
     Column("max_team_bytes", BigInteger, nullable=False, server_default=str(2**62)),
+    Column("is_counted", Boolean, nullable=False, server_default=false()),  # true if any job is
     Index("ix_batches_finished_at", "finished_at"),
     Index("ix_batches_tag", "tag", unique=True),
     Index("ix_batches_newest", "created_at", "tag"),
@@ -160,6 +161,9 @@ tasks = Table(
     _term(),
     # When its state last became "queued".
     Column("queued_at", Double),
+    # Only for a job that has listed its solutions, and has joined its puzzle's count.
+    Column("count_id", PuzzleId),
+    _sparse_index("ix_tasks_count_id", "count_id", given="count_id"),
     Index("ix_tasks_in_queue", "queue", "is_leased", "team", "start", "id"),
     Index("ix_tasks_by_state", "batch_number", "state", "stop"),
     Index("ix_tasks_turns", "batch_number", "had", "start"),
@@ -188,6 +192,9 @@ jobs = Table(
     Column("analysed_in", Integer),
     Column("fingerprint", PuzzleId),
     Column("difficulty", Double),
+    # Only for a job that counted. If `distinct_count` cannot hold its count, that has `HIGHEST`.
+    Column("listed_count", Integer),
+    Column("large_count", Count),
     _sparse_index("ix_jobs_fingerprint", "fingerprint", "analysed_in", "index", given="fingerprint"),
     _sparse_index("ix_jobs_difficulty", "analysed_in", "difficulty", given="difficulty"),
     _sparse_index("ix_jobs_stopped", "batch_number", "index", given="stopped_by"),
@@ -254,6 +261,12 @@ searches = Table(
     Column("seconds", Double, nullable=False),
     Column("fraction", Double, nullable=False),
     Column("nodes_left", Double, nullable=False),
+    # Only for a count. Its `puzzle_id` is an id of its own, and its `distinct_count` that of the listing.
+    Column("counted_puzzle", PuzzleId),
+    Column("counted", Count),
+    # Whether that and `solution_count` are sums of inclusion and exclusion.
+    Column("is_signed", Boolean),
+    _sparse_index("ix_searches_counted_puzzle", "counted_puzzle", given="counted_puzzle"),
 )
 
 # What is left of a search. The parts stay when its jobs have ended, for the next job to go on from.

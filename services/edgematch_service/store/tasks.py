@@ -39,6 +39,7 @@ class Task:
     error: str | None
     analysis: str | None
     analysis_seconds: float | None
+    count_id: str | None
     team: str
     encoded_ids: bytes
     encoded_inputs: bytes
@@ -57,7 +58,7 @@ class Task:
 
 _TASK = (
     *tasks.c["id", "batch_number", "start", "stop", "queue", "lost_attempts"],
-    *tasks.c["ends_at", "is_out_of_room", "error", "analysis", "analysis_seconds"],
+    *tasks.c["ends_at", "is_out_of_room", "error", "analysis", "analysis_seconds", "count_id"],
     *tasks.c["team", "puzzle_ids", "inputs"],
     *(
         select(column).where(batches.c.number == literal_column("batch_number")).scalar_subquery()

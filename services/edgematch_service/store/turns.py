@@ -7,7 +7,7 @@ to the job that has. So new work is next however long the searches are that came
 from sqlalchemy import Connection, Select, bindparam, func, select, update
 
 from edgematch_service.store import slices, tasks
-from edgematch_service.store.searches import FIRST_TRY_SECONDS
+from edgematch_service.store.searches import FIRST_TRY_SECONDS, SEARCH_ID
 from edgematch_service.store.slices import Slice
 from edgematch_service.store.spans import Queue, TaskQueue
 from edgematch_service.store.tables import NO_TEAM, batches, parts, searches
@@ -17,10 +17,10 @@ from edgematch_service.store.tasks import FREE, Task
 # Others may be taking the same turn at the same moment.
 _BATCHES_TRIED = 4
 
-_OF_TASK = parts.c.puzzle_id == task_rows.c.puzzle_id
+_OF_TASK = parts.c.puzzle_id == SEARCH_ID
 _IS_SPARE = _OF_TASK & parts.c.lease_until.is_(None)
 _RESERVED = select(func.coalesce(func.sum(parts.c.seconds), 0)).where(_OF_TASK).correlate(task_rows)
-_SPENT = select(searches.c.seconds).where(searches.c.puzzle_id == task_rows.c.puzzle_id).correlate(task_rows)
+_SPENT = select(searches.c.seconds).where(searches.c.puzzle_id == SEARCH_ID).correlate(task_rows)
 _HAS_TIME = (task_rows.c.queue == "search") & (
     task_rows.c.ends_at > _SPENT.scalar_subquery() + _RESERVED.scalar_subquery()
 )
@@ -39,7 +39,7 @@ _BATCHES = (
     .limit(_BATCHES_TRIED)
 )
 _IN_BATCH = task_rows.c.batch_number == bindparam("batch")
-_NEXT_JOBS = _FIRST_READY.with_only_columns(*task_rows.c["queue", "puzzle_id"]).where(_IN_BATCH).limit(2)
+_NEXT_JOBS = _FIRST_READY.with_only_columns(task_rows.c.queue, SEARCH_ID).where(_IN_BATCH).limit(2)
 _CLAIM_NEW = tasks.claiming(_IN_BATCH & (task_rows.c.had >= 0) & (task_rows.c.queue == "slow"), *_ORDER)
 # A busy row goes uncharged. That makes one turn a little less fair, and holds up nobody.
 _UNLOCKED = (

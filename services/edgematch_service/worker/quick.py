@@ -11,6 +11,7 @@ from edgematch_service.store.findings import Answer
 from edgematch_service.store.searches import FIRST_TRY_SECONDS
 from edgematch_service.store.tasks import Task
 from edgematch_service.worker.analysis import quickly_analysed
+from edgematch_service.worker.counting import goes_on_counting, quickly_counted
 
 _TURN_SECONDS = 0.3
 _LEAST_SECONDS = 0.002
@@ -27,9 +28,11 @@ def quick_answers(task: Task) -> Iterator[Answer | None]:
     deadline = monotonic() + _TURN_SECONDS
     for job in inputs:
         answer = quick_answer(job, seconds, room)
-        if answer and answer.counts:
-            held += answer.counts.distinct_count
-            answer = quickly_analysed(job, answer, seconds) if job.analyse else answer
+        if answer and job.counted and goes_on_counting(job, answer):
+            answer = quickly_counted(job, answer, seconds)
+        if answer and job.analyse:
+            answer = quickly_analysed(job, answer, seconds)
+        held += answer.counts.distinct_count if answer and answer.counts else 0
         yield answer
         if held >= _MOST_SOLUTIONS or monotonic() >= deadline:
             return
@@ -39,7 +42,7 @@ def quick_answers(task: Task) -> Iterator[Answer | None]:
 
 def quick_answer(job: JobInput, seconds: float, room: int) -> Answer | None:
     """None unless so short a search reaches one of the job's limits. Searching beats a look in the store."""
-    _, rules, listing, time_limit, max_solutions, _ = job
+    _, rules, listing, time_limit, max_solutions, _, _ = job
     most = min(max_solutions, _MOST_SOLUTIONS, max(1, -(-room // (2 * rules.size))))
     # One more than the limit tells a puzzle with exactly that many solutions from one with more.
     stopped_by, count, distinct, found, estimate = solve_listing(

@@ -1,12 +1,13 @@
 """Running one slice: search a part for up to two seconds, and store all that came of it."""
 
+import sys
 import threading
 from contextlib import suppress
 from time import monotonic
 
 import structlog
 
-from edgematch._engine import Part, Run, Search
+from edgematch._engine import Count, Part, Run, Search
 from edgematch_service.errors import UnavailableError
 from edgematch_service.store import slices
 from edgematch_service.store.slices import Slice, Standing
@@ -48,8 +49,8 @@ class _Searcher:
     def search(self) -> tuple[Run, list[tuple[Part, int]]]:
         """Gives the run, and the parts that are left, each with its nodes."""
         held = self._held
-        search = Search(held.puzzle)
-        run = search.run(held.part, held.seconds, held.wanted, self._is_stopped)
+        search = Search(held.puzzle) if held.wanted else Count(held.puzzle)
+        run = search.run(held.part, held.seconds, held.wanted or sys.maxsize, self._is_stopped)
         rest = list(run.rest)
         if len(rest) == 1 and not self._standing.has_spare_part:
             least = int(run.nodes * _SMALLEST_PART_SECONDS / max(run.seconds, 0.001))

@@ -13,6 +13,13 @@ from edgematch_service.store.spans import divide
 from edgematch_service.store.tasks import Task
 from edgematch_service.worker.analysis import Paused, take_turn
 from edgematch_service.worker.causes import cause_of
+from edgematch_service.worker.counting import (
+    Joining,
+    counted,
+    goes_on_counting,
+    listing_seconds,
+    with_estimate,
+)
 from edgematch_service.worker.lease import Lease
 from edgematch_service.worker.quick import quick_answer, quick_answers
 from edgematch_service.worker.runtime import Runtime
@@ -58,17 +65,23 @@ def _run_fast(task: Task, lease: Lease) -> tuple[int, bool]:
 
 
 def _run_slow(database: Database, task: Task, lease: Lease) -> tuple[int, bool]:
+    (job,) = task.inputs
     answer = Answer(error=task.error) if task.error else None
     stored = None if answer else database.read(searches.furthest, task.puzzle_ids[0])
     if stored:
         answer = stored_answer(database, task, stored, lease)
     if not answer and not (stored and stored.is_long):
-        answer = quick_answer(task.inputs[0], searches.FIRST_TRY_SECONDS, task.room)
+        answer = quick_answer(job, searches.FIRST_TRY_SECONDS, task.room)
     if not answer:
-        return 0, lease.end(endings.join_search, task)
-    if answer.counts and task.inputs[0].analyse:
+        return 0, lease.end(endings.join_search, task, listing_seconds(job))
+    if goes_on_counting(job, answer):
+        count = counted(database, task, answer, stored)
+        if isinstance(count, Joining):
+            return 0, lease.end(endings.join_count, task, answer, *count)
+        answer = count
+    if answer.counts and job.analyse:
         turn = take_turn(task, answer, lease)
         if isinstance(turn, Paused):
             return 0, lease.end(endings.pause_analysis, task, *turn)
         answer = turn
-    return 1, lease.end(endings.finish, task, [answer], [])
+    return 1, lease.end(endings.finish, task, [with_estimate(job, answer, lease)], [])

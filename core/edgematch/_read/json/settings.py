@@ -1,4 +1,4 @@
-"""The keys of a JSON problem besides its name and its pieces: its rules, its limits and `analyse`."""
+"""The keys of a JSON problem besides its name and its pieces: rules, limits, `analyse` and `count`."""
 
 from dataclasses import fields, replace
 from typing import Any
@@ -11,7 +11,7 @@ from edgematch._read.json.values import Whole
 from edgematch._read.options import CheckedOptions, Options, checked_options
 
 _RULE_KEYS = tuple(option.name for option in fields(Options))
-SETTING_KEYS = (*_RULE_KEYS, "time_limit", "max_solutions", "analyse")
+SETTING_KEYS = (*_RULE_KEYS, "time_limit", "max_solutions", "analyse", "count")
 
 Settings = tuple[CheckedOptions, OwnOptions]
 
@@ -24,12 +24,14 @@ _LISTS = {
 
 def read_settings(problem: dict[str, Any], options: CheckedOptions, found: Collector) -> Settings:
     time_limit, max_solutions = problem.get("time_limit"), problem.get("max_solutions")
-    if not isinstance(analyse := problem.get("analyse"), bool | None):
-        raise InputError(f"analyse must be true or false, not {quoted(analyse)}")
+    for key in ("analyse", "count"):
+        if not isinstance(problem.get(key), bool | None):
+            raise InputError(f"{key} must be true or false, not {quoted(problem[key])}")
     return _own_rules({key: problem[key] for key in _RULE_KEYS if key in problem}, options, found), (
         None if time_limit is None else checked_time_limit(_number(time_limit)),
         None if max_solutions is None else checked_count(_number(max_solutions), "max_solutions"),
-        analyse,
+        problem.get("analyse"),
+        problem.get("count"),
     )
 
 

@@ -1,6 +1,6 @@
 """Passes of the beam: over the whole board for a fresh start, and over a part of it to mend a fault."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 from time import monotonic
 
@@ -22,7 +22,9 @@ _WORK_OF_PREPARING = 100
 @dataclass(slots=True)
 class Improver:
     standing: Standing
-    rng: Random = field(default_factory=lambda: Random(0))
+    rng: Random
+    threads: int
+    """Up to four of them share the memory."""
     work: int = 0
     """The drafts made so far."""
 
@@ -49,7 +51,7 @@ class Improver:
         unused = set(range(len(tables.twin_before))).difference(board[cell] // tables.stride for cell in kept)
         most_faults -= sum(kept.issuperset(fault) for fault in tables.faults(board))
         stops = stops_of(tables, self.standing.reserves, board, cells)
-        width = min(width, _MAX_WIDTH, _MAX_BYTES // bytes_per_draft(tables, stops))
+        width = min(width, _MAX_WIDTH, _MAX_BYTES // min(self.threads, 4) // bytes_per_draft(tables, stops))
         beam = Beam(
             tables, stops, unused, width, most_faults, self.rng.getrandbits(64), self.standing.is_late
         )

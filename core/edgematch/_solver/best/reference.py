@@ -23,8 +23,8 @@ def greedy(tables: Tables, laid: Mapping[int, int]) -> Board:
     return board
 
 
-def improve(standing: Standing) -> None:
-    """Given the time, it tries every board that could be better."""
+def improve(standing: Standing, _threads: int = 1, _seed: int = 0, /) -> None:
+    """Given the time, it tries every board that could be better, in one order and on one thread."""
     tables, stride = standing.tables, standing.tables.stride
     # With the fixed pieces laid first, every other cell can take a piece or stay empty.
     cells = sorted(range(len(tables.allowed)), key=lambda cell: cell not in tables.fixed)

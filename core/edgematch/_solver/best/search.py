@@ -23,12 +23,12 @@ _SOLVER_SHARE = 0.1
 _MAX_SOLVER_SECONDS = 60
 
 
-def search(puzzle: Puzzle, goal: Goal, deadline: Deadline) -> Best:
+def search(puzzle: Puzzle, goal: Goal, deadline: Deadline, threads: int, seed: int) -> Best:
     standing = start(puzzle, goal, deadline)
     if standing.floor == 0 and len(standing.board) > QUICKLY_PROVED:
         _try_to_solve(puzzle, standing)
     # The compiled searches take a seam to join two cells.
-    (reference.improve if standing.tables.geometry.self_seams else improve)(standing)
+    (reference.improve if standing.tables.geometry.self_seams else improve)(standing, threads, seed)
     return _best_of(puzzle, standing)
 
 

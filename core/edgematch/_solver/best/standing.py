@@ -1,8 +1,9 @@
 """How a search stands: the best board so far, the fewest faults that any could have, and the time left."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
+from threading import Lock
 
 from edgematch._model.board import Board
 from edgematch._solver.best.reserves import Reserve
@@ -19,21 +20,24 @@ class Standing:
     faults: int
     floor: int
     """It is proved that no board has fewer faults."""
+    is_abandoned: bool = False
+    _offering: Lock = field(default_factory=Lock)
 
     @property
     def complete(self) -> bool:
         return self.faults <= self.floor
 
     def is_late(self) -> bool:
-        return self.deadline.has_passed()
+        return self.is_abandoned or self.deadline.has_passed()
 
     def is_over(self) -> bool:
         return self.complete or self.is_late()
 
     def offer(self, board: Board) -> None:
         faults = len(self.tables.faults(board))
-        if faults < self.faults:
-            self.board, self.faults = board, faults
+        with self._offering:
+            if faults < self.faults:
+                self.board, self.faults = board, faults
 
 
 def counted_floor(tables: Tables, reserves: list[Reserve]) -> int:

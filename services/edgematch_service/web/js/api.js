@@ -24,7 +24,10 @@ export async function getJson(path, params, signal) {
 
 /** Counts become BigInts, straight from their digits: JSON.parse would round those past 2^53. */
 export async function json(blob) {
-  const quoted = (await blob.text()).replace(/("(?:solution|distinct)_count":\s*)(\d+)/g, '$1"$2"');
+  const quoted = (await blob.text()).replace(
+    /("(?:(?:solution|distinct)_count|low|high)":\s*)(\d+)/g,
+    '$1"$2"',
+  );
   return JSON.parse(quoted, (key, value) => (key.endsWith("_count") && value ? BigInt(value) : value));
 }
 

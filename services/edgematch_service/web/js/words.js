@@ -51,6 +51,20 @@ export function roughly(seconds) {
   return `about ${counted(Math.ceil(Number((seconds / length).toPrecision(2))) || 1, unit)}`;
 }
 
+/** An estimate, to two digits: "1.1 × 10¹⁷". */
+export function about(count) {
+  const digits = String(count);
+  if (digits.length <= 6) return `about ${number(Number(Number(count).toPrecision(2)))}`;
+  const [mantissa, carry] = Number(`${digits[0]}.${digits.slice(1, 9)}`)
+    .toExponential(1)
+    .split("e");
+  const exponent = [...String(digits.length - 1 + Number(carry))].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit]);
+  return `about ${mantissa} × 10${exponent.join("")}`;
+}
+
+/** The distinct solutions that can be shown. A count may know of more. */
+export const listed = (search) => search.listed_count ?? search.distinct_count;
+
 /** One of a search's counts, which is only a lower bound if the search was stopped. */
 export function tally(search, key) {
   if (search[key] === null) return "–";

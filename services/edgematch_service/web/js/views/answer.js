@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { withOutline } from "../outline.js";
 import { ownCards } from "../photo/own.js";
 import { badge, empty, segmented, table } from "../widgets.js";
-import { LIMITS, TRACK, boardSize, counted, degrees, difficultyOf, sideName, tally } from "../words.js";
+import { LIMITS, TRACK, about, boardSize, counted, degrees, difficultyOf, sideName, tally } from "../words.js";
 import { bestPanel } from "./best.js";
 import { fixesPanel } from "./fixes.js";
 import { lostOffer, lostPanel } from "./lost.js";
@@ -59,10 +59,19 @@ function counts({ problem, search }, { signal }) {
     { "aria-label": "Counts" },
     h("div", {}, badge(search.outcome ?? "unknown")),
     h("dl.figures", {}, figure("Solutions", "solution_count"), figure("Distinct", "distinct_count")),
+    estimated(search.progress?.estimate),
     h("p.quiet", {}, remark),
     search.progress && progressMeter(search.progress),
     !search.complete && searchLonger(problem, search, signal),
   );
+}
+
+/** Undefined unless a count ran out of time, and null if it could not say. */
+function estimated(estimate) {
+  if (estimate === undefined) return null;
+  if (estimate === null) return h("p", {}, "The sample was too thin for an estimate.");
+  const range = `With 95% confidence, from ${about(estimate.low)} to ${about(estimate.high)}.`;
+  return h("p", {}, "There are ", h("strong", {}, about(estimate.distinct_count)), ` distinct ones. ${range}`);
 }
 
 /** A job has both keys if it was analysed. A stored puzzle has only a fingerprint, once that is known. */

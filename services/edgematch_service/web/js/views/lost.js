@@ -6,7 +6,7 @@ import { slice } from "../paging.js";
 import { WILD, isLost, needed, turned } from "../rules.js";
 import { submit } from "../submit.js";
 import { action, choice, linkButton } from "../widgets.js";
-import { counted, number, sideName } from "../words.js";
+import { counted, listed, number, sideName } from "../words.js";
 
 const PAGE_SIZE = 12;
 const MOST_CELLS = 45_000;
@@ -61,7 +61,7 @@ export async function lostPanel(puzzle, { params, signal }) {
 
 /** The different sets of cards that solutions ask for, those with the fewest open edges first. */
 async function candidates({ id, problem, search }, signal) {
-  const most = Math.min(Number(search.distinct_count), Math.floor(MOST_CELLS / problem.pieces.length));
+  const most = Math.min(Number(listed(search)), Math.floor(MOST_CELLS / problem.pieces.length));
   const sets = new Map();
   for (let read = 0; read < most; read += LARGEST_PAGE) {
     const limit = Math.min(LARGEST_PAGE, most - read);

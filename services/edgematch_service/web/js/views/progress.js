@@ -3,7 +3,7 @@
 import { h, refresh } from "../dom.js";
 import { submit, withinCeilings } from "../submit.js";
 import { action, waiting } from "../widgets.js";
-import { counted, roughly } from "../words.js";
+import { counted, listed, roughly } from "../words.js";
 
 const LEAST_SECONDS = 60;
 const LEAST_SOLUTIONS = 100_000;
@@ -39,13 +39,14 @@ export function progressMeter({ fraction, distinct_count: found, seconds_left: l
 
 /** The server goes on from where it stopped when it is sent the same puzzle. `search` is a job or a puzzle. */
 export function searchLonger(problem, search, signal) {
-  const found = Number(search.distinct_count);
+  const found = Number(listed(search));
+  const isCount = "listed_count" in search;
   const limits = {
     time_limit: Math.max(LEAST_SECONDS, Math.ceil(2 * (search.progress?.seconds ?? 0))),
     max_solutions: Math.max(search.stopped_by === "max_solutions" ? 0 : LEAST_SOLUTIONS, 10 * found),
   };
   const attempt = (options) => {
-    if (search.stopped_by === "max_solutions" && options.max_solutions <= found) {
+    if (!options.count && search.stopped_by === "max_solutions" && options.max_solutions <= found) {
       const most = counted(options.max_solutions, "distinct solution");
       throw new Error(`This server stops every search at ${most}. Only whoever runs it can raise that.`);
     }
@@ -54,6 +55,15 @@ export function searchLonger(problem, search, signal) {
     return submit(JSON.stringify(problem), { options: { ...options, analyse }, note, signal });
   };
   const outlet = h("div");
-  const onclick = action(outlet, () => withinCeilings(limits, attempt));
-  return h("div.stack", {}, h("button.button.primary", { onclick }, "Search longer"), outlet);
+  // A count need list no more than are listed already.
+  const counting = { ...limits, max_solutions: found || LEAST_SOLUTIONS, count: true };
+  const offer = (selector, text, options) =>
+    h(selector, { onclick: action(outlet, () => withinCeilings(options, attempt)) }, text);
+  return h(
+    "div.stack",
+    {},
+    offer("button.button.primary", "Search longer", isCount ? counting : limits),
+    !isCount && found > 0 && offer("button.button", "Count them all", counting),
+    outlet,
+  );
 }

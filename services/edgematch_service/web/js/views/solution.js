@@ -6,16 +6,19 @@ import { framed } from "../board.js";
 import { announce, h } from "../dom.js";
 import { slice } from "../paging.js";
 import { linkButton, loadedImage, save, segmented, table } from "../widgets.js";
-import { degrees, number, tally } from "../words.js";
+import { degrees, listed, number, tally } from "../words.js";
 import { hints, piecesShown, withShown } from "./hints.js";
 
 const COLUMNS = { Row: "td", Column: "td", Piece: "td", Turn: "td" };
 
 /** Resolves to the picture and its controls. */
 export async function solutionPanel({ id, problem, search, own }, { params, signal }) {
-  const distinct = params.distinct === "true";
+  // Of a count that goes further than its list, only the distinct solutions are numbered.
+  const isPart = listed(search) < search.distinct_count;
+  const distinct = isPart || params.distinct === "true";
   const countKey = distinct ? "distinct_count" : "solution_count";
-  const position = Math.min(wholeNumber(params.solution) || 1, Number(search[countKey]));
+  const last = isPart ? listed(search) : search[countKey];
+  const position = Math.min(wholeNumber(params.solution) || 1, Number(last));
   const [size, fixed] = [problem.outline.cells.length, problem.fixed?.length ?? 0];
   const shown = piecesShown(params, size, fixed);
 
@@ -26,7 +29,7 @@ export async function solutionPanel({ id, problem, search, own }, { params, sign
     getJson(path, query, signal),
     !own && request(path, { params: { ...query, format: "svg" }, signal }),
   ]);
-  const title = `Solution ${number(position)} of ${tally(search, countKey)}`;
+  const title = `Solution ${number(position)} of ${isPart ? `the ${number(last)} listed` : tally(search, countKey)}`;
   const description = withShown(title, shown, size);
   const picture = own
     ? own.board(items[0].grid, description)
@@ -35,7 +38,7 @@ export async function solutionPanel({ id, problem, search, own }, { params, sign
 
   // The next solution starts covered again, for someone who is taking hints.
   const hint = shown < size ? 0 : null;
-  const step = (to) => to >= 1 && to <= search[countKey] && changed({ solution: to, hint });
+  const step = (to) => to >= 1 && to <= last && changed({ solution: to, hint });
   const kinds = { "": "All solutions", true: "Distinct only" };
   const controls = h(
     "section.card.stack",
@@ -48,7 +51,7 @@ export async function solutionPanel({ id, problem, search, own }, { params, sign
       linkButton("previous", "Previous", step(position - 1)),
       linkButton("next", "Next", step(position + 1)),
     ),
-    segmented("distinct", kinds, distinct ? "true" : "", { solution: null, hint }),
+    !isPart && segmented("distinct", kinds, distinct ? "true" : "", { solution: null, hint }),
   );
   return [h("figure.solution", {}, picture, inWords(items[0].grid)), controls];
 }

@@ -123,6 +123,7 @@ function optionsForm() {
     field("Wild label", "wild", saved, { placeholder: "None" }),
     field("Time limit, seconds", "time_limit", saved, { inputmode: "decimal", placeholder: "Default" }),
     field("Most solutions", "max_solutions", saved, count("Default")),
+    choice("Count past that", "count", saved, { "": "No", true: "Yes" }),
     choice("Analyse", "analyse", saved, { "": "No", true: "Yes" }),
     field("Batch name", "name", saved, { placeholder: "None" }),
   );

@@ -1,0 +1,6 @@
+from edgematch._solver.plan import Plan
+
+class Sampler:
+    most_width: int
+    def __init__(self, plan: Plan, route: bytes) -> None: ...
+    def sweep(self, width: int) -> float: ...
