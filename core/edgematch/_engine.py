@@ -15,7 +15,7 @@ from edgematch._model.puzzle import pack, unpack
 from edgematch._model.reading import NoBoardError
 from edgematch._model.result import CountProgress, Outcome, outcome_of, unpacked_boards, variants
 from edgematch._model.rules import Rules
-from edgematch._photo.read import NoPhotoExtraError, Photograph
+from edgematch._photo.read import NoPhotoExtraError, Photograph, read_art
 from edgematch._read.reading import Limits, Options, read_input
 from edgematch._solver.best.find import check_has_best
 from edgematch._solver.counting.count import Count, count_within, estimate_of, seconds_to_estimate
@@ -23,7 +23,7 @@ from edgematch._solver.deadline import Deadline
 from edgematch._solver.part import Part, Run, Stage
 from edgematch._solver.progress import Effort
 from edgematch._solver.search import Search
-from edgematch._solver.solve import SLOW_SOLVER_WARNING, SOLVER, solve_listing
+from edgematch._solver.solve import SLOW_SOLVER_WARNING, SOLVER, first_board, solve_listing
 from edgematch._tools.bulk import Answers
 from edgematch._tools.check import Grade, overall_grade
 from edgematch._tools.fixes import fixes_json
@@ -82,6 +82,7 @@ __all__ = [
     "counts_json",
     "csv_lines",
     "estimate_of",
+    "first_board",
     "fixes_json",
     "json_list",
     "judge_text",
@@ -93,6 +94,7 @@ __all__ = [
     "packed_judge_text",
     "problem_json",
     "quoted",
+    "read_art",
     "read_input",
     "reading_input",
     "reading_json",

@@ -50,7 +50,7 @@ def saved(image, format, **options):
     return file.getvalue()
 
 
-def _picture(number, colours):
+def picture(number, colours):
     """A creature with a head above the middle of the canvas and legs below, and stripes through both."""
     rng = np.random.default_rng(0 if colours else number)
     colour, ink = (colours or _COLOURS)[number], (35, 30, 30)
@@ -70,7 +70,7 @@ def _picture(number, colours):
 def _card(labels, colours):
     card = np.full((CARD, CARD, 3), (226, 232, 222), np.uint8)
     for label in labels:
-        half = np.rot90(_picture(ord(label[0]) - ord("A"), colours), 2 * (label[1] == "L"))[CARD // 2 :]
+        half = np.rot90(picture(ord(label[0]) - ord("A"), colours), 2 * (label[1] == "L"))[CARD // 2 :]
         np.copyto(card[: CARD // 2], half[..., :3], where=half[..., 3:] > 0)
         card = np.rot90(card).copy()
     return card
@@ -148,7 +148,7 @@ def loose(pieces, seed=0, ground=(60, 70, 90)):
                 wedge = np.array([[point.real, point.imag] for point in (start, stop, centre)])
                 cv2.fillPoly(image, [wedge.round().astype(int)], _COLOURS[number], cv2.LINE_AA)
                 continue
-            half = np.rot90(_picture(number, None), 2 * (label[1] == "L"))[CARD // 2 :]
+            half = np.rot90(picture(number, None), 2 * (label[1] == "L"))[CARD // 2 :]
             step = (stop - start) / CARD * (0.6 if sides == 3 else 1)
             origin = (start + stop) / 2 - step * CARD / 2
             warp = np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag]])

@@ -60,7 +60,11 @@ def test_a_count_that_runs_out_of_time_is_estimated_and_goes_on_when_submitted_a
 
 def test_another_shape_is_counted_by_a_search_in_slices(service):
     needs_kernel()
-    (case,) = (each for each in cases("boards/real") + cases("boards/classics") if each["problem"]["name"] == "tantrix-pyramid-15")
+    (case,) = (
+        each
+        for each in cases("boards/real") + cases("boards/classics")
+        if each["problem"]["name"] == "tantrix-pyramid-15"
+    )
     (job,) = service.solve(case["problem"] | {"count": True}, max_solutions=2)
     assert ({key: job[key] for key in case["expect"]}, job["listed_count"]) == (case["expect"], 2)
     assert_store_is_whole(service)

@@ -60,6 +60,13 @@ def decode(data: bytes) -> Pixels:
         raise InputError(f"the {kind} image is damaged or cut short: save or send it again") from error
 
 
+def check_large_enough(pixels: Pixels) -> None:
+    height, width = (round(length * pixels.scale) for length in pixels.rgb.shape[:2])
+    if min(width, height) < _LEAST_SIDE:
+        found = f"the image is {width:,} by {height:,} pixels"
+        raise InputError(f"{found}, too small or narrow for cards: send the whole photograph")
+
+
 def _open_jpeg(data: bytes) -> _Source:
     # `Image.open` would hold it to Pillow's own limit, which is process-wide and too low for a phone's.
     image = JpegImageFile(file := io.BytesIO(data))
@@ -120,8 +127,8 @@ def _check_size(size: _Size, most_pixels: int, kind: str) -> None:
     if width * height > most_pixels:
         megapixels = min(max(most_pixels, 0) // 10**6, 200)
         raise TooLargeError(f"{found}, and {kind} may have {megapixels} megapixels: send a smaller copy")
-    if min(size) < max(_LEAST_SIDE, max(size) / 8):
-        raise InputError(f"{found}, too small or narrow for nine cards: send the whole photograph")
+    if min(size) < max(1, max(size) / 8):
+        raise InputError(f"{found}, too small or narrow: send the whole picture")
 
 
 def _working_size(full: _Size) -> _Size:

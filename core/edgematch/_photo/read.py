@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from edgematch._model.errors import InputError, quoted
 from edgematch._model.reading import Reading
 from edgematch._photo.told import checked_told
+from edgematch._write.svg.designs import Art
 
 
 class NoPhotoExtraError(ImportError):
@@ -24,15 +25,15 @@ def read_photo(data: bytes, told: Mapping[str, object] | None = None) -> Reading
 
 
 class Photograph:
-    """Making one is the quick part, which refuses a huge, broken or false image."""
+    """Making one refuses a huge, broken or false image."""
 
     def __init__(self, data: bytes, told: object = None) -> None:
-        if not all(map(find_spec, ("numpy", "cv2", "PIL", "pillow_heif", "threadpoolctl"))):
-            raise NoPhotoExtraError("reading photographs needs an extra: pip install 'edgematch[photo]'")
-        from edgematch._photo.pixels import decode
+        _check_extra()
+        from edgematch._photo.pixels import check_large_enough, decode
 
         self._told = checked_told(told)
         self._pixels = decode(data)
+        check_large_enough(self._pixels)
 
     def read(self) -> Reading:
         from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
@@ -48,3 +49,15 @@ class Photograph:
         from edgematch._photo.picture import board_picture
 
         return board_picture(self._pixels, reading, format)
+
+
+def read_art(data: bytes) -> Art:
+    _check_extra()
+    from edgematch._photo.art import art_from
+
+    return art_from(data)
+
+
+def _check_extra() -> None:
+    if not all(map(find_spec, ("numpy", "cv2", "PIL", "pillow_heif", "threadpoolctl"))):
+        raise NoPhotoExtraError("reading photographs needs an extra: pip install 'edgematch[photo]'")

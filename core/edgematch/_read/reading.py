@@ -82,11 +82,7 @@ def read_input(
     """`as_it_stands` is for a caller that expects puzzles without a solution, and does not doubt them."""
     found = Collector(limits)
     rules = checked_options(options, found.max_label_length)
-    if isinstance(data, bytes | bytearray) and data.startswith(b"PK\x03\x04"):
-        from edgematch._read.workbook import workbook_text
-
-        data = workbook_text(bytes(data))
-    text = Text(data)
+    text = text_of(data)
     if text.is_a_guess:
         found.note(f"the input is not UTF-8: read it as {text.encoding.title()}")
     kind = _read_problems(text, rules, found)
@@ -100,6 +96,14 @@ def read_input(
         bear_out(found, rules, text, is_list=kind == "list", may_search=not as_it_stands)
     note_idle_wilds(found)
     return Input(found.batch, kind, found.notes)
+
+
+def text_of(data: str | bytes) -> Text:
+    if isinstance(data, bytes | bytearray) and data.startswith(b"PK\x03\x04"):
+        from edgematch._read.workbook import workbook_text
+
+        return Text(workbook_text(bytes(data)))
+    return Text(data)
 
 
 def _read_problems(text: Text, options: CheckedOptions, found: Collector) -> Format:

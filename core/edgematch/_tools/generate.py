@@ -1,9 +1,8 @@
 """New puzzles with a chosen number of distinct solutions."""
 
-from collections.abc import Iterator
-from math import factorial
+from collections.abc import Callable, Iterator
+from math import factorial, inf
 from random import Random
-from time import monotonic
 
 from edgematch._model.checks import checked_count, checked_text, checked_time_limit
 from edgematch._model.choosing import checked_board, empty_board
@@ -13,7 +12,13 @@ from edgematch._model.limits import DEFAULT_MAX_SOLUTIONS, DEFAULT_SECONDS_PER_P
 from edgematch._model.listing import Edges, turned
 from edgematch._model.puzzle import BoardName, Problem, Puzzle
 from edgematch._model.rules import Rules, check_rules
-from edgematch._tools.painter import Painter
+from edgematch._read.words import Words, read_words
+from edgematch._solver.deadline import Deadline, Stop
+from edgematch._tools.painter import Painter, Wish
+from edgematch._tools.wording import fitted, worded
+
+# Twins and symmetric pieces are let in only after so long without a puzzle.
+_STRICT_SHARE, _MOST_STRICT_SECONDS = 0.5, 30
 
 
 class GaveUpError(RuntimeError):
@@ -23,8 +28,8 @@ class GaveUpError(RuntimeError):
 def generate(
     count: int = 1,
     *,
-    rows: int = 3,
-    cols: int = 3,
+    rows: int | None = None,
+    cols: int | None = None,
     pictures: int | None = None,
     distinct: int = 1,
     border: str | int | None = None,
@@ -32,26 +37,68 @@ def generate(
     time_limit: float | None = DEFAULT_SECONDS_PER_PUZZLE,
     board: BoardName | None = None,
     shape: str | None = None,
+    min_difficulty: float | None = None,
+    max_difficulty: float | None = None,
+    words: Words | None = None,
+    on_note: Callable[[str], object] = lambda note: None,
+    stop: Stop | None = None,
 ) -> Iterator[Problem]:
     """Makes `count` different problems, lazily, each with exactly `distinct` distinct solutions.
 
     `pictures` defaults to 4, or on a board of more than 16 pieces to one for every two pieces. With a
     `border`, every outer edge shows that label, and no inner one does. The same seed gives the same problems.
-    Raises `GaveUpError` if one takes more than `time_limit` seconds.
+    Raises `GaveUpError` if one takes more than `time_limit` seconds, or once `stop` returns true.
+
+    `words` is a table of two columns, as text, bytes or rows. Each row becomes a seam. The board is 3×3, or
+    with only a `shape` the one that they fill.
     """
     checked_count(count, "count")
-    size = f"rectangle:{quoted(checked_count(rows, 'rows'))}x{quoted(checked_count(cols, 'cols'))}"
-    geometry = empty_board(checked_board(size if board is None else board), shape)
-    check_rules(Rules(geometry), geometry.size)
-    if border is not None:
-        border = checked_text(border, "the border label")
-    pictures = _checked_pictures(pictures, geometry, border)
-    _check_distinct(distinct, geometry)
-    seconds_each = float("inf") if time_limit is None else checked_time_limit(time_limit)
+    is_open = words is not None and shape is not None and (board, rows, cols) == (None, None, None)
+    geometry = None if is_open else _checked_geometry(board, rows, cols, shape)
+    seconds = None if time_limit is None else checked_time_limit(time_limit)
     # Random drops the sign of a number, but not of a text.
     random = Random(str(seed) if isinstance(seed, int) and seed < 0 else seed)
-    painter = Painter(geometry, pictures, distinct, border, random)
-    return _different_problems(painter, count, seconds_each)
+    if words is None and geometry:
+        border = None if border is None else checked_text(border, "the border label")
+        _check_distinct(distinct, geometry)
+        band = _checked_band(min_difficulty, max_difficulty, distinct)
+        wish = Wish(_checked_pictures(pictures, geometry, border), distinct, border, band)
+        return _different(
+            Painter(geometry, wish, random).search, count, seconds, stop, f"{geometry.title} puzzle {wish}"
+        )
+    if (pictures, distinct, border, min_difficulty, max_difficulty) != (None, 1, None, None, None):
+        raise InputError(
+            "words settle the pictures, the border, the one solution and the difficulty: leave those out"
+        )
+    own, table = fitted(read_words(words or "", on_note), geometry, shape, on_note)
+    check_rules(Rules(own), own.size)
+    return _different(lambda *_: worded(own, table, random), count, seconds, stop, "puzzle of these words")
+
+
+def _checked_geometry(
+    board: BoardName | None, rows: int | None, cols: int | None, shape: str | None
+) -> Geometry:
+    lengths = (
+        quoted(checked_count(3 if each is None else each, what))
+        for what, each in (("rows", rows), ("cols", cols))
+    )
+    geometry = empty_board(checked_board(f"rectangle:{'x'.join(lengths)}" if board is None else board), shape)
+    check_rules(Rules(geometry), geometry.size)
+    return geometry
+
+
+def _checked_band(least: float | None, most: float | None, distinct: int) -> tuple[float, float] | None:
+    if least is None and most is None:
+        return None
+    for what, value in (("min_difficulty", least), ("max_difficulty", most)):
+        if value is not None and (type(value) not in (int, float) or not 0 <= value < 1e300):
+            raise InputError(f"{what} must be a number from 0 up, not {quoted(value)}")
+    if not distinct:
+        raise InputError("a puzzle without a solution has no difficulty")
+    band = max(least or 0, 1), inf if most is None else most
+    if band[0] > band[1]:
+        raise InputError(f"no difficulty is from {band[0]:g} to {band[1]:g}")
+    return band
 
 
 def _checked_pictures(pictures: int | None, geometry: Geometry, border: str | None) -> int:
@@ -80,21 +127,28 @@ def _check_distinct(distinct: int, geometry: Geometry) -> None:
         raise InputError(f"no {geometry.title} puzzle has {distinct} distinct solutions")
 
 
-def _different_problems(painter: Painter, count: int, seconds_each: float) -> Iterator[Problem]:
+def _different(
+    search: Callable[[Deadline, bool], Puzzle | None],
+    count: int,
+    seconds: float | None,
+    stop: Stop | None,
+    what: str,
+) -> Iterator[Problem]:
     seen: set[tuple[Edges, ...]] = set()
-    deadline = monotonic() + seconds_each
+    is_strict = True
     while len(seen) < count:
-        puzzle = painter.search(deadline)
-        if puzzle is not None and (kinds := _kinds(puzzle)) not in seen:
-            seen.add(kinds)
-            yield Problem(str(len(seen)), puzzle)
-            deadline = monotonic() + seconds_each
-        elif monotonic() > deadline:
-            raise GaveUpError(
-                f"gave up after {seconds_each:g} s of looking for {'another' if seen else 'a'} "
-                f"{painter.rules.geometry.title} puzzle with pictures={len(painter.pairs)} and "
-                f"distinct={painter.distinct}; more pictures make solutions rarer and searches shorter"
-            )
+        deadline = Deadline.after(seconds, stop)
+        strict = deadline.share(_STRICT_SHARE, _MOST_STRICT_SECONDS)
+        while True:
+            if deadline.has_passed():
+                after = f" after {seconds:g} s of" if seconds and not (stop and stop()) else ""
+                raise GaveUpError(f"gave up{after} looking for {'another' if seen else 'a'} {what}")
+            is_strict = is_strict and not strict.has_passed()
+            puzzle = search(deadline, is_strict)
+            if puzzle and _kinds(puzzle) not in seen:
+                break
+        seen.add(_kinds(puzzle))
+        yield Problem(str(len(seen)), puzzle)
 
 
 def _kinds(puzzle: Puzzle) -> tuple[Edges, ...]:

@@ -1,23 +1,25 @@
 """Looking for one puzzle with a chosen number of distinct solutions.
 
-A board is painted so that its edges fit, and cut up. If the solver then counts another number of solutions,
-edges are repainted a few at a time, and the changes that bring the count nearer are kept.
+A board is painted so that its edges fit, and cut up. If the puzzle is not what was wished, edges are
+repainted a few at a time, and the changes that bring it nearer are kept.
 
 half      a label as a number: 2 * picture, plus 1 for the right half, so `half ^ 1` fits `half`
 edge      sides * cell + side
 painting  a half for each edge, or `_BORDER`
 """
 
+from collections import Counter
 from itertools import product
-from math import log
+from math import inf, log
 from random import Random
 from string import ascii_uppercase
-from time import monotonic
+from typing import NamedTuple
 
 from edgematch._model.geometry import Geometry
 from edgematch._model.listing import Piece, listing_of, turned
-from edgematch._model.puzzle import Puzzle, unpack
+from edgematch._model.puzzle import Puzzle, pack, unpack
 from edgematch._model.rules import Rules
+from edgematch._solver.deadline import Deadline
 from edgematch._solver.solve import solve
 
 Painting = list[int]
@@ -27,16 +29,30 @@ _PICTURES = list(
     dict.fromkeys([*"BCKP", *ascii_uppercase, *map("".join, product(ascii_uppercase, repeat=2))])
 )
 _BORDER = -1
-_STALE_STEPS = 400
+_STALE_STEPS, _STALE_STEPS_FOR_DIFFICULTY = 400, 3000
+# Counts far above the one wanted are all taken to be equally bad, which keeps each search short.
+_MOST_COUNTED = 20_000
 # How far a step may lead away from the count, typically, and still be taken: it leads out of dead ends.
 _TEMPERATURE = 0.1
 
 
+class Wish(NamedTuple):
+    pictures: int
+    distinct: int
+    border: str | None
+    difficulty: tuple[float, float] | None
+    """The least and the most."""
+
+    def __str__(self) -> str:
+        band = " and a difficulty from {:g} to {:g}".format(*self.difficulty) if self.difficulty else ""
+        advice = "more pictures make solutions rarer and searches shorter"
+        return f"with pictures={self.pictures} and distinct={self.distinct}{band}; {advice}"
+
+
 class Painter:
-    def __init__(
-        self, geometry: Geometry, pictures: int, distinct: int, border: str | None, random: Random
-    ) -> None:
-        self.distinct, self.random = distinct, random
+    def __init__(self, geometry: Geometry, wish: Wish, random: Random) -> None:
+        pictures, self.distinct, border, self.band = wish
+        self.random = random
         self.size, self.sides = size, sides = geometry.size, geometry.sides
         pairs = ((f"{picture}L", f"{picture}R") for picture in _PICTURES)
         self.pairs = tuple(pair for pair in pairs if border not in pair)[:pictures]
@@ -55,29 +71,78 @@ class Painter:
         if border is not None:
             self.labels[_BORDER] = border
 
-    def search(self, deadline: float) -> Puzzle | None:
-        """One climb from a fresh painting. None if it gets stuck or the time runs out."""
+    def search(self, deadline: Deadline, is_strict: bool) -> Puzzle | None:
+        """One climb from a fresh painting. None if it gets stuck or the time runs out.
+
+        A strict one allows no twins and no symmetric piece, if there are enough other pieces to be had.
+        """
         order = self.random.sample(range(self.size), self.size)
         cuts = [(cell, self.random.randrange(self.sides)) for cell in order]
         painting = candidate = self._fresh()
-        distance = least = float("inf")
-        stale, too_few = 0, False
-        while stale < _STALE_STEPS and (remaining := deadline - monotonic()) > 0:
+        is_strict = is_strict and self._has_enough_kinds()
+        distance = least = inf
+        stale, found = 0, _MOST_COUNTED
+        while (
+            stale < (_STALE_STEPS_FOR_DIFFICULTY if self.band else _STALE_STEPS) and not deadline.has_passed()
+        ):
             stale += 1
-            if len({candidate[edge] // 2 for edge in self.free_edges}) == len(self.pairs):
+            allowed = distance + _TEMPERATURE * min(1, least) * self.random.expovariate(1)
+            gap: float = self._blemishes(candidate, is_strict)
+            if gap <= allowed and len({candidate[edge] // 2 for edge in self.free_edges}) == len(self.pairs):
                 puzzle = self._cut(candidate, cuts)
-                # Counts far above the one wanted are all equally bad, which keeps each search short.
-                result = solve(puzzle, time_limit=remaining, max_solutions=2 * self.distinct + 200)
-                if result.complete and result.distinct_count == self.distinct:
+                count, miss = self._miss(
+                    puzzle, 2 * max(self.distinct, min(found, _MOST_COUNTED)) + 200, deadline
+                )
+                if (gap := gap + miss) == 0:
                     return puzzle
-                gap = abs(log((result.distinct_count + 1) / (self.distinct + 1)))
                 if gap < least:
                     least, stale = gap, 0
-                if gap <= distance + _TEMPERATURE * min(1, least) * self.random.expovariate(1):
-                    painting, distance, too_few = candidate, gap, result.distinct_count < self.distinct
-            alike = too_few and (self.free_rim or self.inner_joins) and self.random.random() < 0.5
+                if gap <= allowed:
+                    painting, distance, found = candidate, gap, count
+            alike = (
+                found < self.distinct and (self.free_rim or self.inner_joins) and self.random.random() < 0.5
+            )
             candidate = self._with_alike_pieces(painting) if alike else self._repainted(painting)
         return None
+
+    def _miss(self, puzzle: Puzzle, most: int, deadline: Deadline) -> tuple[int, float]:
+        """Its distinct solutions, and the logarithm of how far they and its difficulty are from the wish."""
+        result = solve(
+            puzzle, time_limit=max(deadline.seconds_left, 1e-9), max_solutions=most, stop=deadline.stop
+        )
+        miss = abs(log((result.distinct_count + 1) / (self.distinct + 1)))
+        if result.stopped_by not in (None, "max_solutions"):
+            return result.distinct_count, inf
+        if not self.band:
+            return result.distinct_count, miss
+        # With many solutions too many, the difficulty does not matter yet, and takes long to count.
+        least, greatest = self.band
+        difficulty = _difficulty(puzzle, deadline) if miss < 2 else 1
+        if difficulty is None:
+            return result.distinct_count, inf
+        return result.distinct_count, miss + log(max(1, least / difficulty, difficulty / greatest))
+
+    def _blemishes(self, painting: Painting, is_strict: bool) -> int:
+        count = 0
+        if is_strict:
+            pieces = (tuple(painting[at : at + self.sides]) for at in range(0, len(painting), self.sides))
+            looks = [{turned(piece, turns) for turns in range(self.sides)} for piece in pieces]
+            count += self.size - len({min(each) for each in looks if len(each) == self.sides})
+        if self.band:
+            # A puzzle is made hard most cheaply by putting one label everywhere, which is dull to play.
+            twice_the_share = max(len(self.free_edges) // len(self.pairs), 1)
+            halves = Counter(map(painting.__getitem__, self.free_edges))
+            count += sum(max(shown - twice_the_share, 0) for shown in halves.values())
+        return count
+
+    def _has_enough_kinds(self) -> bool:
+        """By an upper bound on the pieces that look different in every turn."""
+        halves, has_border = 2 * len(self.pairs), self.rules.border is not None
+        outer = Counter(len(sides) * has_border for sides in self.rules.geometry.rim)
+        return all(
+            count <= (halves ** (self.sides - rim) if rim else (halves**self.sides - halves) // self.sides)
+            for rim, count in outer.items()
+        )
 
     def _fresh(self) -> Painting:
         """Pictures are dealt evenly, as in the puzzles that shops sell."""
@@ -122,3 +187,15 @@ class Painter:
             halves = painting[self.sides * cell : self.sides * (cell + 1)]
             pieces.append(Piece(str(number), turned(tuple(map(self.labels.__getitem__, halves)), turns)))
         return unpack(self.rules, listing_of(pieces))
+
+
+def _difficulty(puzzle: Puzzle, deadline: Deadline) -> float | None:
+    # Imported on first use, so that a program that only solves starts sooner.
+    from edgematch._analysis.difficulty import Count, counted_on
+
+    count = Count(0, 0, [])
+    while (
+        count := counted_on(*pack(puzzle), count, deadline.share(1, 0.1).at)
+    ).path and not deadline.has_passed():
+        pass
+    return count.difficulty

@@ -20,7 +20,17 @@ from edgematch_service.api.guards import Guards
 from edgematch_service.api.methods import CompleteAllow, HeadAsGet
 from edgematch_service.api.openapi import complete_document
 from edgematch_service.api.prefix import UnderPrefix
-from edgematch_service.api.routes import batches, cards, check, health, jobs, outlines, photos, puzzles
+from edgematch_service.api.routes import (
+    batches,
+    cards,
+    check,
+    generate,
+    health,
+    jobs,
+    outlines,
+    photos,
+    puzzles,
+)
 from edgematch_service.api.strays import refuse_stray_parameters
 
 _WEB = Path(web.__file__).parent
@@ -54,7 +64,7 @@ def create_app(context: Context) -> FastAPI:
 
     has_keys = context.settings.has_keys
     checks = [*([Depends(check_access)] if has_keys else []), Depends(refuse_stray_parameters)]
-    for routes in (batches, jobs, puzzles, cards, outlines, photos, check):
+    for routes in (batches, jobs, puzzles, cards, outlines, photos, check, generate):
         app.include_router(
             routes.router, prefix="/v1", dependencies=checks, responses=documented(401, 422, 503)
         )

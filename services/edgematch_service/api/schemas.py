@@ -177,6 +177,10 @@ class ProblemOut(Schema):
     backs: Annotated[list[Edges] | None, _only_if_set([["a", "b", "c"]], "If pieces have two faces.")] = None
 
 
+class ProblemsOut(Schema):
+    problems: list[ProblemOut]
+
+
 class PuzzleOut(SearchOut):
     id: PuzzleId
     rows: Length

@@ -46,12 +46,12 @@ class Submitted(NamedTuple):
 
     @property
     def headers(self) -> dict[str, str]:
-        headers = {"Location": f"/v1/batches/{self.batch.id}"}
-        if self.notes:
-            headers["Edgematch-Read-As"] = quote(
-                "; ".join(self.notes)[:_MAX_NOTES_LENGTH].strip(), _HEADER_SAFE
-            )
-        return headers
+        return {"Location": f"/v1/batches/{self.batch.id}"} | notes_header(self.notes)
+
+
+def notes_header(notes: list[str]) -> dict[str, str]:
+    text = "; ".join(notes)[:_MAX_NOTES_LENGTH].strip()
+    return {"Edgematch-Read-As": quote(text, _HEADER_SAFE)} if notes else {}
 
 
 async def _submit_options(

@@ -9,7 +9,7 @@ import edgematch
 from edgematch import GaveUpError, InputError, Problem
 from edgematch._engine import limits, quoted
 from edgematch_service.cli import inputs
-from edgematch_service.cli.terminal import emit, progress_bar
+from edgematch_service.cli.terminal import emit, progress_bar, tell
 from edgematch_service.errors import ServiceError
 
 
@@ -18,14 +18,17 @@ from edgematch_service.errors import ServiceError
 @inputs.board_option
 @click.option(
     "--shape",
-    type=click.Choice(["triangles", "hexagons"]),
-    help="The pieces of a triangle or a hexagon. By default they have the board's own shape.",
+    type=click.Choice(["triangles", "squares", "hexagons"]),
+    help="Of the pieces; by default the board's own. With --words and no board, it chooses one.",
 )
 @inputs.number_option(
     "--pictures", "How many pictures: by default 4, or past 16 pieces one for every two.", 1
 )
 @inputs.number_option("--distinct", "How many distinct solutions each puzzle has, exactly.", 0, default=1)
 @click.option("--border", metavar="LABEL", help="A label for every outer edge, and for no inner one.")
+@click.option("--words", metavar="FILE", help="A table of two columns, whose rows become the seams.")
+@click.option("--min-difficulty", type=float, metavar="X", help="At least this hard.")
+@click.option("--max-difficulty", type=float, metavar="X", help="At most this hard.")
 @inputs.number_option("--count", "How many different puzzles to make.", 1, default=1)
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same puzzles.")
 @click.option(
@@ -46,6 +49,9 @@ def generate(
     pictures: int | None,
     distinct: int,
     border: str | None,
+    words: str | None,
+    min_difficulty: float | None,
+    max_difficulty: float | None,
     count: int,
     seed: int | None,
     format: Literal["judge", "json"] | None,
@@ -54,13 +60,12 @@ def generate(
     """Make new puzzles with an exact number of solutions."""
     if size and board:
         raise InputError("--size and --board both give the board: leave one out")
-    rows, cols = _board(size or "3x3")
-    fits_judge = (
-        (rows, cols, board) == (3, 3, None) and (pictures is None or pictures <= 4) and border is None
-    )
+    rows, cols = _board(size) if size else (None, None)
+    is_usual = (rows or 3, cols or 3, board, border, words) == (3, 3, None, None, None)
+    fits_judge = is_usual and (pictures is None or pictures <= 4)
     if format == "judge" and not fits_judge:
         raise InputError(
-            "judge input holds only 3x3 puzzles of up to 4 pictures, with no border: use --format json"
+            "judge input holds only 3x3 puzzles of up to 4 pictures, without border or words: use JSON"
         )
     problems = edgematch.generate(
         count,
@@ -73,6 +78,10 @@ def generate(
         time_limit=time_limit,
         board=board,
         shape=shape,
+        min_difficulty=min_difficulty,
+        max_difficulty=max_difficulty,
+        words=words and inputs.read_file(words),
+        on_note=tell,
     )
     inputs.warn_of_slow_solver()
     made: list[Problem] = []

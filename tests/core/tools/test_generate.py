@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 import edgematch
@@ -100,6 +102,9 @@ def test_it_gives_up_in_the_middle_of_a_long_search():
         ({"distinct": -1}, "distinct must be"),
         ({"rows": 1, "cols": 1, "distinct": 0}, "no 1×1 puzzle"),
         ({"rows": 1, "cols": 2, "distinct": 17}, "no 1×2 puzzle"),
+        ({"min_difficulty": 9, "max_difficulty": 8}, "no difficulty is from 9 to 8"),
+        ({"min_difficulty": float("nan")}, "a number from 0 up"),
+        ({"min_difficulty": 9, "distinct": 0}, "has no difficulty"),
         ({"time_limit": 0}, "time_limit must be"),
     ],
 )
@@ -120,3 +125,22 @@ def test_any_board_can_be_generated(board, shape, sides):
     (problem,) = edgematch.generate(board=board, shape=shape, seed=1)
     assert (problem.puzzle.board, len(problem.puzzle.pieces[0].edges)) == (board, sides)
     assert edgematch.solve(problem.puzzle).distinct_count == 1
+
+
+@pytest.mark.parametrize("asked", [{}, {"pictures": 2}, {"border": "x"}, {"board": "triangle:3"}], ids=str)
+def test_one_distinct_solution_is_one_solution(asked):
+    assert {solve(problem.puzzle).solution_count for problem in generate(20, seed=1, **asked)} == {1}
+
+
+@pytest.mark.parametrize(("rows", "cols", "pictures"), [(3, 3, 1), (3, 3, 2), (4, 4, 1), (4, 4, 2)])
+def test_a_border_with_few_pictures_is_found(rows, cols, pictures):
+    (problem,) = generate(rows=rows, cols=cols, pictures=pictures, border="x", seed=1, time_limit=4)
+    assert solve(problem.puzzle).distinct_count == 1
+
+
+@pytest.mark.parametrize(("least", "most"), [(4000, None), (1000, 1010), (None, 300)])
+def test_a_difficulty_is_met_with_no_label_on_more_than_twice_its_share(least, most):
+    (problem,) = generate(min_difficulty=least, max_difficulty=most, seed=1, time_limit=None)
+    assert (least or 0) <= edgematch.analyse(problem.puzzle).difficulty <= (most or 1e9)
+    assert max(Counter(label for piece in problem.puzzle.pieces for label in piece.edges).values()) <= 9
+    assert solve(problem.puzzle).solution_count == 1

@@ -10,7 +10,7 @@ CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,re
 
 
 def test_schemathesis_finds_no_crash_and_no_reply_outside_the_schema(stores, start_service, tmp_path):
-    service = start_service(**stores, time_limit=1, time_limit_ceiling=1)
+    service = start_service(**stores, time_limit=1, time_limit_ceiling=1, request_time_limit=0.3)
     # Without real ids, every route that takes one would only ever be seen to answer 404.
     solved, unsolvable, _ = service.solve(SAMPLE_IN)
     ids = {"batches": solved["batch_id"], "jobs": solved["id"], "puzzles": solved["puzzle_id"]}

@@ -17,7 +17,16 @@ KEYS = {"team_keys": "red:r1, red:r2 ,blue:b1", "api_keys": "all"}
 NO_ID = "0" * 32
 # Routes without an id. A new one fails the walk until it is listed here, and so has been thought about.
 LISTS = {"/v1/batches", "/v1/puzzles"}
-READ_NO_BATCH = {"/v1/batches", "/v1/solve", "/v1/check", "/v1/photos", "/v1/outline", "/healthz", "/readyz"}
+READ_NO_BATCH = {
+    "/v1/batches",
+    "/v1/solve",
+    "/v1/check",
+    "/v1/photos",
+    "/v1/outline",
+    "/v1/generate",
+    "/healthz",
+    "/readyz",
+}
 
 
 def ids(service, path, **params):

@@ -60,7 +60,11 @@ def picture_letters(puzzle: Puzzle, cards: Iterable[Card]) -> dict[str, str]:
 
 
 def card_markup(
-    polygon: Polygon, card: Card, edges: Mapping[str, str], letters: Mapping[str, str], slant: float = 0
+    polygon: Polygon,
+    card: Card,
+    edges: Mapping[str, str],
+    letters: Mapping[str, str],
+    slant: float = 0,
 ) -> str:
     halves = (half_markup(label, edges, letters) for label in card.edges)
     sides = "".join(on_side(polygon, side, half, 0) for side, half in enumerate(halves))

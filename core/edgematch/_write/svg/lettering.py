@@ -8,7 +8,7 @@ from edgematch._write.layout import columns
 
 FONTS = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 
-_LINE_HEIGHT = 1.12
+LINE_HEIGHT = 1.12
 _WORD = re.compile(r"[^ /_-]*[ /_-]?")
 
 
@@ -16,20 +16,25 @@ def fitting_size(texts: Iterable[str], width: float, height: float, largest: flo
     """The largest font size at which each of the texts fits the box."""
     size = largest
     for text in sorted(texts):
-        while len(_wrapped(text, width / size)) * size * _LINE_HEIGHT > height or _splits_word(
+        while len(_wrapped(text, width / size)) * size * LINE_HEIGHT > height or _splits_word(
             text, width, size
         ):
             size -= 0.5
     return size
 
 
+def line_count(text: str, width: float, size: float) -> float:
+    """Infinite if a word would be broken that had better be made smaller."""
+    return float("inf") if _splits_word(text, width, size) else len(_wrapped(text, width / size))
+
+
 def text_markup(text: str, x: float, y: float, width: float, size: float) -> str:
     """The text, wrapped to the width and centred on the point."""
     lines = _wrapped(text, width / size)
     # Not every renderer knows dominant-baseline, so the baseline is lowered by hand.
-    first = y + size * (0.35 - _LINE_HEIGHT * (len(lines) - 1) / 2)
+    first = y + size * (0.35 - LINE_HEIGHT * (len(lines) - 1) / 2)
     spans = "".join(
-        f'<tspan x="{x:g}" y="{first + number * size * _LINE_HEIGHT:.1f}">{escape(line)}</tspan>'
+        f'<tspan x="{x:g}" y="{first + number * size * LINE_HEIGHT:.1f}">{escape(line)}</tspan>'
         for number, line in enumerate(lines)
     )
     return f'<text font-size="{size:g}">{spans}</text>'

@@ -3,25 +3,28 @@
 Like a solution's picture, it has only presentation attributes, so it shows under a strict policy.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import starmap
 from math import ceil
 from typing import NamedTuple
 
+from edgematch._model.board import Board, upright
 from edgematch._model.listing import labels_of
 from edgematch._model.puzzle import Puzzle, pack
+from edgematch._model.result import placements_of
 from edgematch._model.rules import Rules
 from edgematch._write.outlines import Polygon, bounds, outline_of, upright_polygon
-from edgematch._write.svg.card import card_markup, half_markup, picture_letters, printed_edges
+from edgematch._write.svg.card import card_markup, half_markup, picture_letters
 from edgematch._write.svg.deal import Card, deal
+from edgematch._write.svg.designs import Art, Design, art_design, shapes_design, text_design
 from edgematch._write.svg.edges import INK, SHAPE_COUNT, pictures_of
 from edgematch._write.svg.lettering import FONTS, fitting_size, text_markup
 from edgematch._write.svg.polygons import in_cell, margin_of, number, on_side, points, surroundings
 
 # A4 is the narrower paper and Letter the shorter. This leaves half an inch all round on both.
 _WIDTH, _HEIGHT = 184, 253
-_LARGEST_CARD, _SMALLEST_TO_PLAY = 60, 25
+_LARGEST_CARD, _LARGEST_OWN_CARD, _SMALLEST_TO_PLAY, _SMALLEST_TO_READ = 60, 90, 25, 2
 # Between two cards, in the units of their drawings. It keeps a slip of the scissors out of the neighbour.
 _GAP = 5
 _BOARD_HEIGHT, _FRAMED_HEIGHT = 32, 62
@@ -35,51 +38,93 @@ _TENTHS = 10
 class Sheet(NamedTuple):
     svg: str
     note: str | None
-    """A warning that the cards are too small to play with."""
+    """A warning that the cards are too small to play with, or their words to read."""
 
 
-def sheet_svg(name: str, puzzle: Puzzle) -> Sheet:
-    """The title, the rules in words, a key to the pictures, and the cards as large as the rest allows."""
-    rules, game = list(_rules(puzzle)), pack(puzzle)[0]
+def sheet_svg(
+    name: str, puzzle: Puzzle, *, text: bool = False, art: Sequence[Art] = (), answer: Board | None = None
+) -> Sheet:
+    """The title, the rules in words, and the cards as large as the rest allows; or the same cards, solved."""
+    game = pack(puzzle)[0]
     polygon = upright_polygon(game.geometry.sides)
-    edges = printed_edges(puzzle, polygon)
+    design = (
+        art_design(puzzle, polygon, art) if art else (text_design if text else shapes_design)(puzzle, polygon)
+    )
+    rules = [*_rules(puzzle, design.fitting)]
     key_top = _TITLE_HEIGHT + _RULE_HEIGHT * (len(rules) + 1)
+    board_top = key_top + (_KEY_HEIGHT if design.has_key else 3)
     board_height = _FRAMED_HEIGHT if game.frame else 0 if game.geometry.is_rectangle else _BOARD_HEIGHT
-    top = key_top + _KEY_HEIGHT + board_height
-    size, columns, places = _largest_cards(polygon, len(puzzle.pieces) * game.faces, _HEIGHT - top - 1)
+    top, largest = board_top + board_height, _LARGEST_CARD if design.has_key else _LARGEST_OWN_CARD
+    size, columns, places = _largest_cards(
+        polygon, len(puzzle.pieces) * game.faces, _HEIGHT - top - 1, largest
+    )
     cards = deal(puzzle, columns)
-    letters, (left, above, across, down) = picture_letters(puzzle, cards), bounds(places)
+    letters = picture_letters(puzzle, cards) if design.has_key else {}
+    if answer is not None:
+        return Sheet(_answer(f"{name}: the answer", puzzle, answer, design, letters), None)
+
+    left, above, across, down = bounds(places)
     scale = size / bounds([polygon])[2]
-    height = ceil(top + scale * down + 0.5)
-    board = _board(game, edges, letters, key_top + _KEY_HEIGHT, board_height - 3) if board_height else ""
+    board = _board(game, design.edges, letters, board_top, board_height - 3) if board_height else ""
     shift = f"translate({number(-left - across / 2)} {number(-above)})"
     place = f"translate({_WIDTH / 2:g} {top:g}) scale({scale:g}) {shift}"
     drawn = "".join(
-        in_cell(each, card_markup(each, card, edges, letters, _slant(game, card, each)))
+        in_cell(each, card_markup(each, card, design.edges, letters, _slant(game, card, each)))
         for each, card in zip(places, cards, strict=True)
     )
-
-    title = _text(name, _WIDTH / 2, 0, _TITLE_WIDTH, _TITLE_HEIGHT - 1, 6)
     lines = [f"Cut along the dashed lines. Printed at 100%, a card is {size} mm wide.", *rules]
     words = "".join(
         _text(line, _WIDTH / 2, _TITLE_HEIGHT + _RULE_HEIGHT * at, _WIDTH, _RULE_HEIGHT, 3.2)
         for at, line in enumerate(lines)
     )
-    svg = (
+    key = "".join(_key(puzzle, design.edges)) if design.has_key else ""
+    key = key and f'<g aria-label="Key" transform="translate(0 {key_top:g})">{key}</g>\n'
+    content = f'{words}\n{key}{board}<g aria-label="Cards" transform="{place}">\n{drawn}</g>\n'
+    note = None
+    if size < _SMALLEST_TO_PLAY:
+        note = f"{len(cards)} cards on one sheet are only {size} mm wide: print it enlarged to play with them"
+    elif design.smallest_text and scale * design.smallest_text < _SMALLEST_TO_READ:
+        high = f"{scale * design.smallest_text:.1f} mm high"
+        note = f"the longest words are only {high}: shorten them, or print it enlarged"
+    return Sheet(_page(name, ceil(top + scale * down + 0.5), design.defs, content), note)
+
+
+def _page(name: str, height: int, defs: str, content: str) -> str:
+    title = _text(name, _WIDTH / 2, 0, _TITLE_WIDTH, _TITLE_HEIGHT - 1, 6)
+    return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}mm"'
         f' height="{height}mm" role="img" font-family="{FONTS}" text-anchor="middle" fill="{INK}">\n'
-        f"<title>{escape(name)}</title>\n"
+        f"<title>{escape(name)}</title>\n{defs and f'<defs>{defs}</defs>'}"
         f'<rect width="{_WIDTH}" height="{height}" fill="#fff"/>\n'
-        f'<g font-weight="700">{title}</g>\n{words}\n'
-        f'<g aria-label="Key" transform="translate(0 {key_top:g})">{"".join(_key(puzzle, edges))}</g>\n'
-        f'{board}<g aria-label="Cards" transform="{place}">\n{drawn}</g>\n</svg>\n'
+        f'<g font-weight="700">{title}</g>\n{content}</svg>\n'
     )
-    note = f"{len(cards)} cards on one sheet are only {size} mm wide: print it enlarged to play with them"
-    return Sheet(svg, note if size < _SMALLEST_TO_PLAY else None)
 
 
-def _rules(puzzle: Puzzle) -> Iterator[str]:
-    pictures = pictures_of(puzzle)
+def _answer(name: str, puzzle: Puzzle, board: Board, design: Design, letters: Mapping[str, str]) -> str:
+    rules, top = pack(puzzle)[0], _TITLE_HEIGHT + 3
+    outline, margin = outline_of(rules.geometry), margin_of(rules) + 2
+    width, height = outline.width + 2 * margin, outline.height + 2 * margin
+    scale = min(
+        _WIDTH / width, (_HEIGHT - top - 1) / height, _LARGEST_OWN_CARD / bounds(outline.cells[:1])[2]
+    )
+    laid = filter(None, placements_of(puzzle, upright(rules, board)))
+    cells = (
+        (each, card_markup(each, Card(placement.edges, True, ()), design.edges, letters))
+        for each, placement in zip(outline.cells, laid, strict=True)
+    )
+
+    def frame_side(polygon: Polygon, side: int, label: str) -> str:
+        return on_side(polygon, side, half_markup(label, design.edges, letters), 0)
+
+    drawn = "".join(starmap(in_cell, (*cells, *surroundings(rules, frame_side, INK))))
+    place = (
+        f"translate({_WIDTH / 2:g} {top}) scale({scale:g}) translate({number(-outline.width / 2)} {margin})"
+    )
+    content = f'<g aria-label="Cards" transform="{place}">\n{drawn}</g>\n'
+    return _page(name, ceil(top + scale * height + 0.5), design.defs, content)
+
+
+def _rules(puzzle: Puzzle, fitting: str) -> Iterator[str]:
     how = "as in the plan" if puzzle.board else f"{puzzle.cols} across and {puzzle.rows} down"
     goal = f"Lay the cards {how}, so that all touching edges fit."
     yield goal + (" Cards may be turned." if puzzle.rotate else " Every arrow points up.")
@@ -91,19 +136,17 @@ def _rules(puzzle: Puzzle) -> Iterator[str]:
     }
     if any(more.values()):
         yield " ".join(sentence for sentence, applies in more.items() if applies)
-    ways = {2: "Eyes fit the mouth of the same shape and colour.", 1: "A shape without a face fits its like."}
-    fitting = [way for halves, way in ways.items() if halves in map(len, pictures)]
-    if len(pictures) > SHAPE_COUNT:
-        fitting.append("The letters must be the same too.")
     if fitting:
-        yield " ".join(fitting)
+        yield fitting
     if puzzle.fixed:
         has_arrow = puzzle.rotate and any(each.turns is not None for each in puzzle.fixed)
         place = "A card that names a row and a column goes there, counted from the top left."
         yield place + (" An arrow points up." if has_arrow else "")
 
 
-def _largest_cards(polygon: Polygon, count: int, height: float) -> tuple[int, int, list[Polygon]]:
+def _largest_cards(
+    polygon: Polygon, count: int, height: float, largest: int
+) -> tuple[int, int, list[Polygon]]:
     """The width of a card, the fewest columns that allow it, and where each card lies."""
     _, _, wide, high = bounds([polygon])
 
@@ -116,7 +159,7 @@ def _largest_cards(polygon: Polygon, count: int, height: float) -> tuple[int, in
 
     def size(columns: int) -> int:
         _, _, across, down = bounds([place(0, 0), place(ceil(count / columns) - 1, columns - 1)])
-        return int(min(_LARGEST_CARD, wide * (_WIDTH - 0.5) / across, wide * height / down))
+        return int(min(largest, wide * (_WIDTH - 0.5) / across, wide * height / down))
 
     columns = max(range(1, count + 1), key=size)
     return size(columns), columns, [place(*divmod(at, columns)) for at in range(count)]

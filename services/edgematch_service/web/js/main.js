@@ -9,6 +9,7 @@ import { forDevice, forTab } from "./storage.js";
 import { batchView } from "./views/batch.js";
 import { batchesView } from "./views/batches.js";
 import { jobView } from "./views/job.js";
+import { makeView } from "./views/make.js";
 import { piecesView } from "./views/pieces.js";
 import { puzzleView, puzzlesView } from "./views/puzzles.js";
 import { solveView } from "./views/solve.js";
@@ -18,6 +19,7 @@ const ROUTES = [
   [/^\/$/, solveView, "#/"],
   [/^\/photo$/, photoView, "#/photo"],
   [/^\/pieces$/, piecesView, "#/pieces"],
+  [/^\/make$/, makeView, "#/make"],
   [/^\/batches$/, batchesView, "#/batches"],
   [/^\/batches\/([\w-]+)$/, batchView, "#/batches"],
   [/^\/jobs\/([\w-]+)$/, jobView, "#/batches"],

@@ -9,14 +9,17 @@ import { action, loadedImage } from "./widgets.js";
 export async function printButton(puzzleId, signal) {
   if (await isOwn(puzzleId)) return null;
   const outlet = h("div.outlet");
-  const onclick = action(outlet, () => printCards(puzzleId, signal));
+  const onclick = action(outlet, async () => printSheet(await sheetImage(puzzleId, {}, "Cards to cut out", signal), signal));
   return [h("button.button", { onclick, title: "Print the cards, to cut out" }, "Print"), outlet];
 }
 
-async function printCards(puzzleId, signal) {
-  // It is fetched, since an image's own request could not carry the key.
-  const { body } = await request(`/puzzles/${puzzleId}/cards`, { signal });
-  const sheet = h("div.sheet", {}, await loadedImage(body, "Cards to cut out", signal));
+/** `params` are those of the route for cards. It is fetched, since an image's own request could not carry the key. */
+export async function sheetImage(puzzleId, params, description, signal) {
+  return loadedImage((await request(`/puzzles/${puzzleId}/cards`, { params, signal })).body, description, signal);
+}
+
+export function printSheet(image, signal) {
+  const sheet = h("div.sheet", {}, image);
   signal.throwIfAborted();
   document.querySelector(".sheet")?.remove();
   document.body.append(sheet);
