@@ -39,7 +39,7 @@ def fairness(bench: Bench) -> None:
     rng = random.Random(1)
     for name, embedded in _DEPLOYMENTS:
         with deployed(bench, embedded=embedded) as (service, _):
-            service.wait_until_running(
+            service.wait_until_searching(
                 service.submit([endless(seed) for seed in range(20)], time_limit=3600), 2
             )
             for side, most in ((4, 4), (3, 0.1)):

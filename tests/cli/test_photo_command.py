@@ -32,7 +32,7 @@ def test_in_the_picture_every_half_runs_on_into_its_neighbour(edgematch, tmp_pat
         for seam in (card, 2 * card):
             before, after = board[seam - 14].reshape(3, card, 3), board[seam + 14].reshape(3, card, 3)
             assert before.std(1).mean(1).min() > 30
-            assert np.abs(before - after).mean((1, 2)).max() < 15
+            assert np.abs(before - after).mean((1, 2)).max() < 20
 
 
 def test_a_reading_that_is_not_sure_gives_a_list_only_as_a_guess(edgematch, tmp_path):

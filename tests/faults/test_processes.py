@@ -37,7 +37,7 @@ def test_another_worker_takes_over_from_a_killed_one(start_distributed):
 def test_slots_do_not_outlive_a_killed_parent(start_distributed):
     service = start_distributed(lease_seconds=600)
     batch = service.submit(endless())
-    service.wait_until_running(batch)
+    service.wait_until_searching(batch)
     children = service.workers[0].children()
     service.workers[0].popen.kill()
     eventually(lambda: service.get(batch)["counts"]["queued"])
@@ -88,7 +88,7 @@ def test_a_job_that_kills_its_worker_fails_alone(start_distributed):
 
 def test_sigterm_puts_a_long_search_back_in_the_queue(start_either):
     service = start_either(lease_seconds=600)
-    service.wait_until_running(service.submit(endless()))
+    service.wait_until_searching(service.submit(endless()))
     process = service.workers[0] if service.workers else service.api
     assert process.stop() in (0, -signal.SIGTERM)
     assert service.sql("SELECT is_leased, lost_attempts FROM tasks") == [(False, 0)]
@@ -99,7 +99,7 @@ def test_cancel_and_delete_free_the_slots_of_running_searches(start_either):
     service = start_either(time_limit=3600)
     for method, suffix in (("POST", "/cancel"), ("DELETE", "")):
         batch = service.submit([endless(seed) for seed in range(20)])
-        service.wait_until_running(batch)
+        service.wait_until_searching(batch)
         assert service.client.request(method, batch + suffix).is_success
         assert service.solve(endless(), time_limit=0.01)[0]["outcome"] == "unknown"
     assert_store_is_whole(service)
@@ -108,7 +108,7 @@ def test_cancel_and_delete_free_the_slots_of_running_searches(start_either):
 def test_a_small_batch_overtakes_long_searches_and_a_large_batch(start_either):
     service = start_either(time_limit=3600, jobs_per_message=5)
     slow = service.submit([endless(seed) for seed in range(20)])
-    service.wait_until_running(slow)
+    service.wait_until_searching(slow)
     large = service.submit(PROBLEMS[1:] * 10)
     eventually(lambda: service.get(large)["counts"]["done"])
     assert len(service.solve(SAMPLE_IN)) == 3

@@ -67,7 +67,7 @@ def _write_0001(service, broker_url):
         service.results(batch)
     batches["failed"] = service.submit(endless(2))
     while not service.get(batches["failed"], wait=0.5)["finished_at"]:
-        service.wait_until_running(batches["failed"])
+        service.wait_until_searching(batches["failed"])
         service.kill()
         service.start()
 

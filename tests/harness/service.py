@@ -162,6 +162,14 @@ class Service:
     def wait_until_running(self, batch, jobs=1):
         eventually(lambda: self.get(batch)["counts"]["running"] >= jobs)
 
+    def wait_until_searching(self, batch, jobs=1):
+        """Until so many have gone on from the fast queue to a long search, and have their turn."""
+
+        def searching():
+            return sum(bool(job["progress"]) for job in self.get(f"{batch}/jobs", state="running")["items"])
+
+        eventually(lambda: searching() >= jobs)
+
     def _is_up(self):
         assert self.api.popen.poll() is None, self.api.log
         with suppress(httpx2.TransportError):

@@ -14,7 +14,7 @@ from pillow_heif import register_heif_opener
 import edgematch
 from edgematch._engine import TooLargeError
 from edgematch._photo.pixels import decode
-from tests.harness.photos import PUZZLE, is_right, photograph, saved
+from tests.harness.photos import PUZZLE, Person, photograph, saved
 
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF")
 # How a camera stores a picture that a viewer turns upright by each value of the orientation tag.
@@ -89,7 +89,7 @@ def heic_header(width, height, **options):
 def test_corners_are_those_of_the_picture_as_a_viewer_shows_it(format):
     reading = edgematch.read_photo(as_a_camera_saves(shot().image, format, 6))
     assert np.abs([card.corners for card in reading.cards] - shot().corners).max() < 8
-    assert is_right(reading, [piece.edges for piece in PUZZLE.pieces], shot().corners)
+    assert Person([piece.edges for piece in PUZZLE.pieces], shot().corners).is_right(reading)
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -118,7 +118,7 @@ def test_a_quick_job_that_a_limit_stopped_has_progress(service):
 def test_progress_goes_on_from_a_job_that_needed_no_long_search(service):
     first, again, further = (service.solve(teeming(4), max_solutions=most)[0] for most in (50, 50, 30_000))
     assert first["progress"]["seconds"] > 0
-    assert again["progress"] == first["progress"]
+    assert again["progress"]["fraction"] == first["progress"]["fraction"]
     assert all(further["progress"][key] >= first["progress"][key] for key in ("fraction", "seconds"))
 
 

@@ -85,7 +85,8 @@ def test_readiness_names_the_solver(service):
 def test_metrics_and_logs_follow_the_work(stores, start_service):
     service = start_service(**stores)
     (done, *_) = service.solve(SAMPLE_IN)
-    service.wait_until_running(service.submit([endless(seed) for seed in range(12)]))
+    service.wait_until_searching(service.submit([endless(seed) for seed in range(12)]))
+    eventually(lambda: "age_seconds 0.0\n" not in service.client.get("/metrics").text)
     families = text_string_to_metric_families(service.client.get("/metrics").text)
     values = {
         (each.name, *each.labels.values()): each.value for family in families for each in family.samples

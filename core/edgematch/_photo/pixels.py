@@ -61,7 +61,7 @@ def decode(data: bytes) -> Pixels:
 
 
 def check_large_enough(pixels: Pixels) -> None:
-    height, width = (round(length * pixels.scale) for length in pixels.rgb.shape[:2])
+    width, height = (pixels.scale * pixels.rgb.shape[1::-1]).round().astype(int).tolist()
     if min(width, height) < _LEAST_SIDE:
         found = f"the image is {width:,} by {height:,} pixels"
         raise InputError(f"{found}, too small or narrow for cards: send the whole photograph")

@@ -7,6 +7,7 @@ import pytest
 import edgematch
 from edgematch import Fixed, InputError, Puzzle, find_best
 from edgematch._solver.best import reference, search
+from edgematch._solver.deadline import Deadline
 from edgematch._write.best import best_json
 from tests.harness.best import checked_faults, fewest_faults, random_problem
 from tests.harness.puzzles import SAMPLE_IN, endless, named, planted, puzzle_of
@@ -47,7 +48,7 @@ def started(sizes, count, goal, most_pictures=3):
     """Each problem that is not refused, with a search that has only its first board."""
     for problem in problems(sizes, count, most_pictures):
         try:
-            yield problem, search.start(puzzle_of(problem), goal, inf)
+            yield problem, search.start(puzzle_of(problem), goal, Deadline(inf))
         except InputError:
             continue
 
@@ -98,7 +99,7 @@ def test_a_card_that_fits_nothing_is_seen_among_countless_boards_of_the_rest():
     needs_kernel()
     rng = random.Random(1)
     pieces = [rng.choices("abc", k=4) for _ in range(24)] + [list("wxyz")]
-    standing = search.start(Puzzle(pieces), "pieces", inf)
+    standing = search.start(Puzzle(pieces), "pieces", Deadline(inf))
     assert proof_of(standing).search(0, 10**6) is False
 
 
@@ -122,9 +123,9 @@ def test_one_sweep_of_the_beam_all_but_solves_a_board(puzzle):
     needs_kernel()
     from edgematch._solver.best.improver import Improver
 
-    standing = search.start(puzzle, "edges", inf)
+    standing = search.start(puzzle, "edges", Deadline(inf))
     assert standing.faults > 6
-    Improver(standing).afresh(2000)
+    Improver(standing, random.Random(0), 1).afresh(2000)
     assert standing.faults <= 2
 
 

@@ -49,7 +49,7 @@ def test_work_stops_when_its_client_has_gone(start_service, work):
 def test_a_full_queue_refuses_a_photograph_before_its_body_is_sent(start_service):
     service = start_service(**HOUR)
     connections = [left_open(service, "POST /v1/photos", length=1000) for _ in range(20)]
-    eventually(lambda: service.use("r").client.post("/v1/photos", content=b"x").status_code == 429)
+    eventually(lambda: '"status": 429' in service.api.log)
     with left_open(service, "POST /v1/photos", length=10**7) as last:
         assert re.match(rb"HTTP/1.1 429 .*retry-after", last.recv(1000), re.DOTALL)
     assert service.use("b").client.post("/v1/photos", content=b"x").status_code == 422

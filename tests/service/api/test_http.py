@@ -60,7 +60,7 @@ def test_every_get_route_answers_head_alike(embedded, job):
     paths = [re.sub(r"(\w+)/{id}", lambda found: f"{found[1]}/{ids[found[1]]}", path) for path in described]
     for path in [*paths, "/", "/docs", "/openapi.json", "/static/icon.svg", "/v1/jobs/0", "/v1/batches?x=1"]:
         head, get = embedded.client.head(path), embedded.client.get(path)
-        changing = {"date", "content-length"} if path == "/metrics" else {"date"}
+        changing = {"date", "x-request-id"} | ({"content-length"} if path == "/metrics" else set())
         headers = [{key: each.headers[key] for key in set(each.headers) - changing} for each in (head, get)]
         assert (head.status_code, headers[0], head.content) == (get.status_code, headers[1], b""), path
 

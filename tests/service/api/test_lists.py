@@ -6,6 +6,7 @@ import pytest
 
 from tests.harness.invariants import assert_store_is_whole
 from tests.harness.puzzles import SAMPLE_IN, SAMPLE_OUT, cases, endless, judge_input, named
+from tests.harness.servers import eventually
 
 FILTERS = [
     {},
@@ -66,10 +67,17 @@ def test_max_distinct_passes_only_complete_searches(stores, start_service):
 
 def test_unfinished_jobs_are_listed_by_state(service):
     batch = service.submit([endless(seed) for seed in range(10, 30)])
-    service.wait_until_running(batch)
-    running = [job["index"] for job in service.pages(f"{batch}/jobs", state="running", limit=1)]
-    queued = [job["index"] for job in service.pages(f"{batch}/jobs", state="queued", limit=3)]
-    assert (running[0], queued[-5:]) == (0, [15, 16, 17, 18, 19])
+
+    def listed(state, limit):
+        return [job["index"] for job in service.pages(f"{batch}/jobs", state=state, limit=limit)]
+
+    def each_is_in_one():
+        running, queued = listed("running", 1), listed("queued", 3)
+        return running and queued == sorted(queued) and sorted(running + queued) == list(range(20))
+
+    service.wait_until_searching(batch)
+    # Jobs take turns, and one may do so between two pages.
+    eventually(each_is_in_one)
     service.client.post(f"{batch}/cancel")
     assert [job["index"] for job in service.pages(f"{batch}/jobs", state="cancelled", limit=7)] == list(
         range(20)

@@ -60,7 +60,7 @@ def test_a_restore_brings_back_the_backup_and_nothing_later(store, start_service
     service = start_service(database_url=url)
     finished = service.client.post("/v1/solve", content=SAMPLE_IN).headers["Location"]
     unfinished = service.submit(endless())
-    service.wait_until_running(unfinished)
+    service.wait_until_searching(unfinished)
     manual.back_up()
     service.client.delete(finished)
     service.client.delete(unfinished)
@@ -72,7 +72,7 @@ def test_a_restore_brings_back_the_backup_and_nothing_later(store, start_service
     service.start()
     assert service.client.get(later).status_code == 404
     assert service.client.get(f"{finished}/results?format=judge").content == SAMPLE_OUT
-    service.wait_until_running(unfinished)
+    service.wait_until_searching(unfinished)
     assert service.client.post("/v1/solve", content=SAMPLE_IN).content == SAMPLE_OUT
     assert_store_is_whole(service)
 

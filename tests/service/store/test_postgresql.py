@@ -88,7 +88,7 @@ def test_a_database_that_is_read_only_by_default_is_503_until_that_is_lifted(ser
     service = start_service(database_url=url)
     batch = service.client.post("/v1/solve", content=SAMPLE_IN).headers["Location"]
     interrupted = service.submit(endless())
-    service.wait_until_running(interrupted)
+    service.wait_until_searching(interrupted)
     service.kill()
     alter = f"ALTER DATABASE {make_url(url).database}"
     execute(servers[0], f"{alter} SET default_transaction_read_only = on")

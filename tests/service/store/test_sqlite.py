@@ -30,7 +30,7 @@ def leases_in_the_file_alone(service):
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGTERM, -signal.SIGTERM), (signal.SIGINT, 130)])
 def test_a_clean_stop_leaves_no_log(start_service, number, status):
     service = start_service()
-    service.wait_until_running(service.submit(endless()))
+    service.wait_until_searching(service.submit(endless()))
     service.api.popen.send_signal(number)
     assert service.api.popen.wait(30) == status
     assert "Traceback" not in service.api.log
@@ -40,7 +40,7 @@ def test_a_clean_stop_leaves_no_log(start_service, number, status):
 
 def test_a_clean_stop_empties_the_log_while_another_program_has_the_file_open(start_service):
     service = start_service()
-    service.wait_until_running(service.submit(endless()))
+    service.wait_until_searching(service.submit(endless()))
     assert service.sql("SELECT count(*) FROM batches") == [(1,)]
     service.stop()
     assert (service.folder / "edgematch.db-wal").stat().st_size == 0

@@ -1,6 +1,7 @@
 """Stores that earlier releases wrote."""
 
 import json
+import re
 import signal
 import sys
 from contextlib import closing
@@ -104,7 +105,8 @@ def test_a_store_of_teams_opens_whole_with_its_ids_its_callbacks_and_its_searche
     waiting = json.loads(replies.pop(f"{batches['red unfinished']}/jobs")[1])["items"]
     for path, (status, text) in replies.items():
         reply = service.client.get(path)
-        assert (reply.status_code, reply.text) == (status, text), path
+        # A batch now names its team.
+        assert (reply.status_code, re.sub(r',"team":"\w+"', "", reply.text)) == (status, text), path
     assert service.get(batches["called back"])["callback"]["attempts"] > 0
     newest = [batch["id"] for batch in service.pages("/v1/batches", limit=3)]
     assert newest == [batch[-32:] for batch in reversed(batches.values())]

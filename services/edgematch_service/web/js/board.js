@@ -107,7 +107,7 @@ export function misfitList({ outline, frame }, board, misfits) {
     return `${frame ? "fit the frame" : "show the border"} on ${edge}`;
   };
   const words = ({ cell, side, other }) =>
-    `Card ${name(cell)} does not ${other === null ? onRim(side) : `fit piece ${name(other)}`}.`;
+    `Card ${name(cell)} does not ${other === null ? onRim(side) : `fit card ${name(other)}`}.`;
   return h(
     "ul.misfits",
     {},
