@@ -41,7 +41,7 @@ def test_counts_past_64_bits_are_exact_everywhere_and_pages_end_with_the_list(st
 
 def test_a_count_that_runs_out_of_time_is_estimated_and_goes_on_when_submitted_again(service):
     needs_kernel()
-    case = LONG["framed-6x6-2+2-s1"]
+    case = LONG["macmahon-8x3"]
     (first,) = service.solve(case["problem"], count=True, max_solutions=10, time_limit=1)
     assert (first["stopped_by"], first["listed_count"], 0 < first["progress"]["fraction"] < 1) == (
         "time_limit",
@@ -51,8 +51,10 @@ def test_a_count_that_runs_out_of_time_is_estimated_and_goes_on_when_submitted_a
     estimate, truth = first["progress"]["estimate"], case["expect"]["distinct_count"]
     assert first["distinct_count"] < truth
     assert estimate is None or truth / 2 < estimate["distinct_count"] < 2 * truth
-    (second,) = service.solve(case["problem"], count=True, max_solutions=10, time_limit=0.3)
+    (second,) = service.solve(case["problem"], count=True, max_solutions=10, time_limit=1)
     assert second["progress"]["fraction"] > first["progress"]["fraction"]
+    case = LONG["framed-6x6-2+2-s1"]
+    service.solve(case["problem"], count=True, max_solutions=10, time_limit=0.3)
     (whole,) = service.solve(case["problem"], count=True, max_solutions=10, time_limit=600)
     assert ({key: whole[key] for key in case["expect"]}, whole["complete"]) == (case["expect"], True)
     assert_store_is_whole(service)

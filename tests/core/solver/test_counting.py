@@ -77,6 +77,17 @@ def test_sums_that_doubles_cannot_hold_stay_exact_and_a_slip_is_noticed(signs_of
         signs.counts(sums[0] + 1, sums[1] + 1)
 
 
+def test_within_a_border_it_agrees_too(signs_of):
+    rng = random.Random(1)
+    for rows, cols, pictures in [(3, 3, 1), (3, 4, 1), (4, 4, 2), (2, 5, 1), (4, 3, 2)] * 4:
+        pairs = [(at, at + 1) for at in range(0, 2 * pictures, 2)]
+        puzzle = Puzzle(
+            planted(rng, rows, cols, pictures, border="x"), rows=rows, cols=cols, pairs=pairs, border="x"
+        )
+        signs = signs_of(*pack(puzzle))
+        assert signs.counts(*sums_of(signs)) == searched(puzzle)
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("case", cases("counts"), ids=lambda case: case["problem"]["name"])
 def test_counts_that_could_never_be_listed(case, threads):

@@ -33,23 +33,22 @@ class Difference:
     def __init__(self, seams: Seams, regions: Sequence[Region], twins: Mapping[int, int]) -> None:
         self._seams, self._regions = seams, regions
         self._kinds = sorted(twins, key=lambda kind: (twins[kind], kind))
-        nodes = [_nodes(twins[kind]) for kind in self._kinds]
+        halved = {min(each, key=lambda kind: (~twins[kind] & 1, kind)) for each in _classes(regions, twins)}
+        nodes = [_nodes(twins[kind], kind in halved) for kind in self._kinds]
         self.terms, matrix_products = size_of(seams, regions)
         # A term is looked up, and so takes about as long as three products of matrices.
         each = 3 * self.terms + matrix_products
         most = max(min(_PRODUCTS_IN_A_BLOCK // max(each, 1), _MOST_IN_A_BLOCK), 16)
         split = sum(_fits_a_block(nodes[: at + 1], most) for at in range(len(nodes)))
         self._inner, self._outer = nodes[:split], nodes[split:]
-        self._outer_points = prod(map(len, self._outer))
-        # A point and its negative give the same term, and their blocks lie at opposite ends.
-        self.blocks = (self._outer_points + 1) // 2
+        self.blocks = prod(map(len, self._outer))
         self.work = self.blocks * prod(map(len, self._inner)) * each
         self.divisor = prod(factorial(count + count % 2) for count in twins.values())
         self._own = local()
 
     def block(self, number: int) -> int:
         """These add up to the coefficient times `divisor`."""
-        weights, factor, rest = [], 1 if 2 * number + 1 == self._outer_points else 2, number
+        weights, factor, rest = [], 1, number
         for nodes in self._outer:
             rest, at = divmod(rest, len(nodes))
             weights.append(nodes[at][0])
@@ -101,14 +100,34 @@ class Difference:
         return kernel
 
 
-def _nodes(twins: int) -> list[tuple[int, int]]:
+def _classes(regions: Sequence[Region], twins: Mapping[int, int]) -> list[set[int]]:
+    """Kinds that have their cells to themselves, as the corners within a border do.
+
+    Changing the signs of all their weights leaves a term as it is, so half of the points need no visit.
+    """
+    cells = [
+        {kind for kinds in layer.ways.values() for kind in kinds if kind in twins}
+        for region in regions
+        for layer in region.layers
+    ]
+    classes = [{kind} for kind in twins]
+    for kinds in filter(None, cells):
+        joined = set[int]().union(*(each for each in classes if each & kinds))
+        classes = [*(each for each in classes if not each & kinds), joined]
+    is_even = all(
+        sum(map(twins.__getitem__, each)) == sum(bool(each & own) for own in cells) for each in classes
+    )
+    return classes if is_even else [set(twins)]
+
+
+def _nodes(twins: int, is_halved: bool) -> list[tuple[int, int]]:
     """Weights for one kind, each with its factor. For an odd number, it is the next difference of x·f(x)."""
     reach = (twins + 1) // 2
-    nodes = (
-        (x, (-1) ** (reach - x) * comb(2 * reach, reach + x) * x ** (twins % 2))
-        for x in range(-reach, reach + 1)
-    )
-    return [node for node in nodes if node[1]]
+    factors = {
+        x: (-1) ** (reach - x) * comb(2 * reach, reach + x) * x ** (twins % 2) * (2 if is_halved and x else 1)
+        for x in range(0 if is_halved else -reach, reach + 1)
+    }
+    return [(x, factor) for x, factor in factors.items() if factor]
 
 
 def _fits_a_block(nodes: Sequence[Sequence[tuple[int, int]]], most_points: int) -> bool:
