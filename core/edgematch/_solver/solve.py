@@ -73,9 +73,16 @@ def solve_listing(rules: Rules, listing: str, wanted: int, seconds: float) -> Fo
     return found.stopped_by, found.solution_count, found.distinct_count, found._tiles, found._progress
 
 
-def start_solving(puzzle: Puzzle, asked: Asked) -> Solving:
-    began = monotonic()
-    return Solving(puzzle, asked, open_listing(*pack(puzzle), asked.wanted), began)
+def start_solving(puzzle: Puzzle, asked: Asked) -> Result | Solving:
+    """The result, if the kernel's short cut is enough."""
+    rules, listing = pack(puzzle)
+    began, opening = monotonic(), open_listing(rules, listing, asked.wanted)
+    if opening and opening[3] is None:
+        distinct = len(opening[0]) // (2 * rules.geometry.size)
+        return Result(
+            puzzle, None, opening[1], distinct, opening[0], None, distinct if asked.counted else None
+        )
+    return Solving(puzzle, asked, opening, began)
 
 
 def _whole(solving: Solving) -> Result:

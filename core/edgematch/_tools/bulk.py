@@ -150,30 +150,33 @@ class Answers:
         if self.sieve != _PASS_ALL:
             # Whether a puzzle passes is known only at its end, so its boards must wait.
             for problem, ended in self._results(sys.maxsize):
-                yield problem, self._shown(problem, boards_of(ended.result), True), ended._replace
+                yield problem, self._until_interrupted(self._shown(ended.result)), ended._replace
             return
         for problem in self._until_interrupted(self.batch):
-            solving = self._start(problem)
-            yield problem, self._as_found(problem, solving), partial(self._ended, problem, solving, b"")
+            begun = self._start(problem)
+            boards = self._shown(begun) if isinstance(begun, Result) else self._as_found(problem, begun)
+            yield problem, self._until_interrupted(boards), partial(self._ended, problem, begun, b"")
 
     def _as_found(self, problem: Problem, solving: Solving) -> Iterator[Board]:
         for packed in solving.boards():
             boards = unpacked_boards(packed, pack(problem.puzzle)[0].size)
-            yield from self._shown(problem, boards, solving.has_variants)
+            if solving.has_variants and not self.distinct:
+                boards = (board for _, _, board in variants(problem.puzzle, boards))
+            yield from boards
 
-    def _shown(self, problem: Problem, boards: Iterator[Board], has_variants: bool) -> Iterator[Board]:
-        if has_variants and not self.distinct:
-            boards = (board for _, _, board in variants(problem.puzzle, boards))
-        return self._until_interrupted(boards)
+    def _shown(self, result: Result) -> Iterator[Board]:
+        if self.distinct or result.solution_count == result.distinct_count:
+            return boards_of(result)
+        return (board for _, _, board in variants(result.puzzle, boards_of(result)))
 
     def _results(self, most_boards: int) -> Iterator[tuple[Problem, _Ended]]:
         """Those that pass the sieve."""
         fingerprints = set[str]()
         for problem in self._until_interrupted(self.batch):
-            solving, kept = self._start(problem), bytearray()
-            for boards in solving.boards():
+            begun, kept = self._start(problem), bytearray()
+            for boards in () if isinstance(begun, Result) else begun.boards():
                 kept += boards[: max(most_boards * 2 * pack(problem.puzzle)[0].size - len(kept), 0)]
-            result, summary, timed_out = ended = self._ended(problem, solving, kept)
+            result, summary, timed_out = ended = self._ended(problem, begun, kept)
             fingerprint = summary.get("fingerprint")
             if self.sieve.passes(summary, fingerprint in fingerprints):
                 self.any_unsolvable |= result.outcome == "unsolvable"
@@ -183,7 +186,7 @@ class Answers:
             if fingerprint and self.sieve.unique:
                 fingerprints.add(fingerprint)
 
-    def _start(self, problem: Problem) -> Solving:
+    def _start(self, problem: Problem) -> Result | Solving:
         wanted = min((problem.max_solutions or self.max_solutions) + 1, sys.maxsize)
         seconds, count = (
             problem.time_limit or self.time_limit,
@@ -193,8 +196,8 @@ class Answers:
             problem.puzzle, Asked(wanted, seconds, count, True, self.threads, self._stop, self.on_progress)
         )
 
-    def _ended(self, problem: Problem, solving: Solving, kept: bytes | bytearray) -> _Ended:
-        result = solving.result(kept)
+    def _ended(self, problem: Problem, begun: Result | Solving, kept: bytes | bytearray) -> _Ended:
+        result = begun if isinstance(begun, Result) else begun.result(kept)
         # A stream that is interrupted has not shown all that was found.
         if result.stopped_by == "stop" or (self.interrupted() and not kept and result.distinct_count):
             result.stopped_by = "interrupted"

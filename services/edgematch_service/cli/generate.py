@@ -65,7 +65,8 @@ def generate(
     fits_judge = is_usual and (pictures is None or pictures <= 4)
     if format == "judge" and not fits_judge:
         raise InputError(
-            "judge input holds only 3x3 puzzles of up to 4 pictures, without border or words: use JSON"
+            "judge input holds only 3x3 puzzles of up to 4 pictures, with no border and no words: "
+            "use --format json"
         )
     problems = edgematch.generate(
         count,
