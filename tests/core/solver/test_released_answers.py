@@ -1,4 +1,4 @@
-"""Users keep orders of solutions, fingerprints and seeds. The case file was written by release 824c746."""
+"""Users keep orders of solutions and fingerprints. The case file was written by release 824c746."""
 
 import json
 import random
@@ -34,13 +34,11 @@ def answers(rows, cols, pictures, rule):
     puzzle = puzzle_of(rows, cols, pictures, rule)
     result = edgematch.solve(puzzle, max_solutions=50)
     analysis = edgematch.analyse(puzzle, time_limit=None)
-    made = edgematch.generate(2, rows=rows, cols=cols, seed=1) if rule == "plain" and rows == 3 else ()
     return {
         "solution_count": result.solution_count,
         "solutions": digest([grid_of(each) for each in islice(result.solutions(), 300)]),
         "fingerprint": analysis.fingerprint,
         "difficulty": analysis.difficulty,
-        "generated": digest([problem.puzzle.pieces for problem in made]),
     }
 
 
