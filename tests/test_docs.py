@@ -41,6 +41,14 @@ PRINTS = {
     ],
     "| edgematch check": ["accepted: 3 problems\n"],
     "> contest.in": ["1:\n", " 20 ", "contest.in: 1\n1 KL CR KL PR"],
+    "--text --answer": [
+        "for a heading",
+        "answer.svg: <svg",
+        "the answer",
+        ">56<",
+        "pupils.svg: <svg",
+        ">56<",
+    ],
     "--problem 1 > cards.svg": ["cards.svg: <svg", "Problem 1"],
     "edgematch.find_fixes(strip)": ["Fix(piece=", "1\n1 ", "\n3\n1 ", "\n0\n"],
     "v1/solve?fixed=": [
