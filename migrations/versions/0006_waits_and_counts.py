@@ -15,6 +15,12 @@ down_revision = "0005"
 EARLIER = import_module("edgematch_service.migrations.versions.0004_budgets_tags_terms")
 COUNT = sa.Numeric().with_variant(sa.Text, "sqlite")
 KEPT = "job_results_0005"
+# A view's own rule depends on it too.
+IS_BUILT_ON = f"""
+SELECT count(*) > 0 FROM pg_depend, pg_class AS kept
+WHERE kept.oid = CAST('{KEPT}' AS regclass) AND refobjid IN (kept.oid, kept.reltype) AND deptype = 'n'
+    AND objid NOT IN (SELECT oid FROM pg_rewrite WHERE ev_class = kept.oid)
+"""
 GRANTS = """
 SELECT privilege_type,
     CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS regrole) AS text) END, is_grantable
@@ -58,7 +64,8 @@ def replace_in_postgresql() -> None:
     small = "CASE WHEN jobs.large_count IS NULL THEN jobs.distinct_count END"
     op.execute(job_results(EARLIER.POSTGRESQL, small, fingerprint).replace("CREATE", "CREATE OR REPLACE"))
     op.execute(f"ALTER VIEW job_results RENAME TO {KEPT}")
-    op.execute(f"DO $$ BEGIN DROP VIEW {KEPT}; EXCEPTION WHEN dependent_objects_still_exist THEN END $$")
+    if not connection.scalar(sa.text(IS_BUILT_ON)):
+        op.execute(f"DROP VIEW {KEPT}")
     op.execute(
         job_results(EARLIER.POSTGRESQL, "coalesce(jobs.large_count, jobs.distinct_count)", fingerprint)
     )

@@ -14,6 +14,7 @@ from edgematch_service.store.database import Database
 from edgematch_service.store.tables import metadata
 from tests.harness.invariants import assert_store_is_whole
 from tests.harness.puzzles import SAMPLE_IN, SAMPLE_OUT, endless
+from tests.harness.released import restore
 from tests.harness.servers import LocalPostgres, new_database, pgbouncer
 from tests.harness.service import Service
 
@@ -218,3 +219,21 @@ def test_a_roles_timeouts_cut_no_work_short(url, start_service):
         "CREATE TRIGGER as_if_large AFTER DELETE ON jobs EXECUTE FUNCTION slow()",
     )
     assert service.client.delete(batch).status_code == 204
+
+
+@pytest.mark.parametrize("is_built_on", [False, True])
+def test_an_upgrade_keeps_the_grants_on_a_view_and_the_views_that_are_built_on_it(
+    url, start_service, is_built_on
+):
+    restore(url, "0003")
+    own = ["CREATE VIEW mine AS SELECT distinct_count FROM job_results"] * is_built_on
+    execute(url, "GRANT SELECT ON job_results TO PUBLIC", *own)
+    service = start_service(database_url=url)
+    is_public = "has_table_privilege('public', 'job_results', 'SELECT')"
+    assert service.sql(f"SELECT {is_public}, to_regclass('job_results_0005') IS NOT NULL") == [
+        (True, is_built_on)
+    ]
+    if is_built_on:
+        assert service.sql(
+            "SELECT (SELECT sum(distinct_count) FROM mine) = sum(distinct_count) FROM job_results"
+        ) == [(True,)]
