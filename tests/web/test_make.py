@@ -39,7 +39,7 @@ def test_a_refusal_names_the_rows(page, screen, tolerated):
     expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("Rows 1 and 3 share '1'")
 
 
-def test_a_sheet_of_the_users_pictures_is_printed_photographed_and_solved(page, tmp_path):
+def test_a_sheet_of_the_users_pictures_is_printed_photographed_and_solved(window, tmp_path):
     (problem,) = edgematch.generate(seed=1)
     images = [tmp_path / f"{number}.png" for number in range(4)]
     for number, path in enumerate(images):
@@ -48,7 +48,7 @@ def test_a_sheet_of_the_users_pictures_is_printed_photographed_and_solved(page, 
     (tmp_path / "sheet.svg").write_bytes(
         subprocess.check_output(command, input=edgematch.to_input([problem]).encode())
     )
-    printer = page.context.browser.new_page(viewport={"width": 700, "height": 960}, device_scale_factor=2)
+    printer = window.context.browser.new_page(viewport={"width": 700, "height": 960}, device_scale_factor=2)
     printer.goto((tmp_path / "sheet.svg").as_uri())
     reading = edgematch.read_photo(printer.screenshot())
     printer.close()

@@ -61,15 +61,13 @@ def find_cards(image: Array, is_equal: bool, lost: int) -> tuple[Array, bool]:
     scale = _SEARCHED_SIZE / max(image.shape)
     small = resized(image, scale)
     field, is_clear = directions(small), True
-    if (outlines := cards_apart(small, field)) is None:
-        seeds = find_seeds(small, field)
-        outlines = ruled_board(field, seeds[0])
-        if outlines is not None:
-            # A small board may be a part of a larger one.
-            is_clear = side_lengths(outlines).mean() * np.sqrt(len(outlines)) > 0.75 * min(small.shape[:2])
-        elif layouts := _layouts(image, scale, small, field, seeds, is_equal):
-            outlines, is_clear = max(layouts, key=_Layout.merit).cards(lost)
-    if outlines is None or not len(outlines) or _are_blank(small, outlines):
+    outlines = cards_apart(small, field)
+    # A few squares may be only those that stand out best from the ground.
+    if outlines is None or (outlines.shape[1] == 4 and len(outlines) + lost < _USUAL_CARDS):
+        squares, are_clear = _squares_by_lines(image, scale, small, field, is_equal, lost)
+        if outlines is None or len(squares) > len(outlines):
+            outlines, is_clear = squares, are_clear
+    if not len(outlines) or _are_blank(small, outlines):
         return np.empty((0, 4, 2)), False
     return _in_reading_order((outlines + 0.5) / scale - 0.5), is_clear
 
@@ -80,6 +78,17 @@ def lie_in_rows(quads: Array, geometry: Geometry) -> bool:
     cell, side, other, facing = np.array(geometry.seams).T
     gaps = np.linalg.norm(middles[cell, side] - middles[other, facing], axis=-1)
     return bool((gaps < 0.5 * side_lengths(quads).mean(1)[cell]).all())
+
+
+def _squares_by_lines(
+    image: Array, scale: float, small: Array, field: Array, is_equal: bool, lost: int
+) -> tuple[Array, bool]:
+    seeds = find_seeds(small, field)
+    if (cells := ruled_board(field, seeds[0])) is not None:
+        # A small board may be a part of a larger one.
+        return cells, side_lengths(cells).mean() * np.sqrt(len(cells)) > 0.75 * min(small.shape[:2])
+    layouts = _layouts(image, scale, small, field, seeds, is_equal)
+    return max(layouts, key=_Layout.merit).cards(lost) if layouts else (np.empty((0, 4, 2)), False)
 
 
 def _layouts(
