@@ -61,9 +61,9 @@ def test_a_queue_that_is_merely_long_is_not_flooded(start_distributed, broker):
     service = start_distributed(workers=0)
     batch = service.submit(PROBLEMS)
     with redis.Redis.from_url(broker.url) as client:
-        eventually(lambda: client.llen("edgematch.fast") == 120)
+        eventually(lambda: client.llen("edgematch.fast") == 121)
         service.get(batch, wait=5)
-        assert (client.llen("edgematch.fast"), client.llen("edgematch.slow")) == (120, 1)
+        assert (client.llen("edgematch.fast"), client.llen("edgematch.slow")) == (121, 0)
 
 
 def test_postgresql_crashes_and_everything_reconnects(start_distributed, postgres):
