@@ -65,8 +65,7 @@ def finish(
 
     A job whose answer is None goes to the slow queue.
     """
-    lock_batch(connection, task.batch_number, shared=True)
-    if not connection.execute(_END_LEASE, {"task_id": task.id}).rowcount:
+    if not _end_lease(connection, task):
         return False
     answered = {at: answer for at, answer in enumerate(answers) if answer}
     refused, team_bytes = _store_puzzles(connection, task, answered)
@@ -88,6 +87,12 @@ def finish(
     return True
 
 
+def _end_lease(connection: Connection, task: Task) -> bool:
+    """Locks the task's batch and deletes the task. False means that the lease was gone already."""
+    lock_batch(connection, task.batch_number, shared=True)
+    return bool(connection.execute(_END_LEASE, {"task_id": task.id}).rowcount)
+
+
 def _end_jobs(connection: Connection, task: Task, ended: Mapping[int, Answer]) -> None:
     insert_rows(connection, jobs, _JOB_COLUMNS, [_job_row(task, *each) for each in ended.items()])
     # Late, because all of a batch's workers queue for this one row.
@@ -102,8 +107,7 @@ def _end_jobs(connection: Connection, task: Task, ended: Mapping[int, Answer]) -
 
 def join_search(connection: Connection, task: Task, seconds: float) -> bool:
     """Hands the task's one job to its puzzle's long search, unless the lease is gone."""
-    lock_batch(connection, task.batch_number, shared=True)
-    if not connection.execute(_END_LEASE, {"task_id": task.id}).rowcount:
+    if not _end_lease(connection, task):
         return False
     findings.add_unsearched(connection, task.team, task.puzzle_ids[0], task.inputs[0])
     searches.join(connection, task, seconds)
@@ -112,8 +116,7 @@ def join_search(connection: Connection, task: Task, seconds: float) -> bool:
 
 def join_count(connection: Connection, task: Task, listed: Answer, first: Part, seconds: float) -> bool:
     """Stores what the task's one job has listed, and hands it to its puzzle's count."""
-    lock_batch(connection, task.batch_number, shared=True)
-    if not connection.execute(_END_LEASE, {"task_id": task.id}).rowcount:
+    if not _end_lease(connection, task):
         return False
     refused, team_bytes = _store_puzzles(connection, task, {0: listed})
     if refused:
