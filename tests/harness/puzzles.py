@@ -143,3 +143,7 @@ def appearance(problem, grid):
 
 def grid_of(solution):
     return [[placement._asdict() for placement in row] for row in solution.grid]
+
+
+def lines(pieces, separator=" ", order=range(4)):
+    return "".join(separator.join(str(piece[side]) for side in order) + "\n" for piece in pieces)
