@@ -1,7 +1,9 @@
 """A table of two columns, such as sums and their answers."""
 
 import csv
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -14,9 +16,11 @@ from edgematch._read.reading import text_of
 from edgematch._read.text import INVISIBLE
 
 Words = str | bytes | Iterable[Iterable[str | int]]
+_Rows = list[tuple[int, Sequence[object]]]
 
 # Of two that split as many rows in two, the earlier wins: a sum may hold a comma, and hardly a tab.
 _SEPARATORS = "\t;|,= "
+_MARKDOWN_RULE = re.compile(r"[\s|:]*+---[-\s|:]*+|```\w*+\s*+")
 _MOST_ROWS = MAX_TILES
 _MOST_CHARACTERS = 1 << 20
 _TOO_LARGE = f"a table of words may have {_MOST_ROWS:,} rows, in {_MOST_CHARACTERS:,} characters"
@@ -31,9 +35,7 @@ class WordRow(NamedTuple):
 def read_words(given: Words, on_note: Callable[[str], object]) -> list[WordRow]:
     """From the text or the bytes of a table, or from its rows."""
     if isinstance(given, str | bytes):
-        rows = _table(given)
-        while len(rows) > 1 and len(rows[0][1]) == 1:
-            on_note(f"took {quoted(rows.pop(0)[1][0])} for a title")
+        rows = _without_titles(_table(given), on_note)
     else:
         numbered = enumerate(islice(checked_list(given, "words"), _MOST_ROWS + 1), 1)
         rows = [(number, list(checked_list(row, f"row {number} of the words"))) for number, row in numbered]
@@ -46,25 +48,44 @@ def read_words(given: Words, on_note: Callable[[str], object]) -> list[WordRow]:
     return [WordRow(number, tuple(_word(cell, number) for cell in row)) for number, row in rows]
 
 
-def _table(data: str | bytes) -> list[tuple[int, Sequence[object]]]:
+def _table(data: str | bytes) -> _Rows:
     text = ""
     for block in text_of(data).blocks():
         if len(text := text + block) > _MOST_CHARACTERS:
             raise TooLargeError(_TOO_LARGE)
-    ways = (_split(text, separator) for separator in _SEPARATORS)
-    return max(ways, key=lambda rows: sum(len(cells) == 2 for _, cells in rows))
+    lines = ["" if _MARKDOWN_RULE.fullmatch(line) else line for line in text.splitlines(True)]
+    ways = {separator: _split(lines, separator) for separator in _SEPARATORS}
+    return ways[max(ways, key=lambda separator: _likeness(ways[separator], separator))]
 
 
-def _split(text: str, separator: str) -> list[tuple[int, Sequence[object]]]:
+def _split(lines: list[str], separator: str) -> _Rows:
     """Without empty rows and cells."""
     with suppress(csv.Error):
-        rows = enumerate(csv.reader(text.splitlines(True), delimiter=separator, skipinitialspace=True), 1)
+        rows = enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1)
         return [
             (at, filled)
             for at, cells in rows
             if (filled := [cell for cell in cells if cell.strip(" \t\xa0")])
         ]
     return []
+
+
+def _likeness(rows: _Rows, separator: str) -> tuple[int, bool, int]:
+    """To a table of two columns, or else to a wider one, so that a refusal speaks of the true columns."""
+    widths = Counter(len(cells) for _, cells in rows)
+    is_split = 2 * widths[1] < len(rows) and separator != " "
+    return widths[2] if 2 * widths[2] > len(rows) else 0, is_split, 0 if is_split else widths[2]
+
+
+def _without_titles(rows: _Rows, on_note: Callable[[str], object]) -> _Rows:
+    first = next((at for at, (_, cells) in enumerate(rows) if len(cells) > 1), 0)
+    for width, count in Counter(len(cells) for _, cells in rows[first:]).items():
+        if width != 2 and 2 * count > len(rows) - first:
+            columns = "one column" if width == 1 else f"{width} columns"
+            raise InputError(f"the table has {columns}, but needs two: a word, and the word that fits it")
+    for _, (title,) in rows[:first]:
+        on_note(f"took {quoted(title)} for a title")
+    return rows[first:]
 
 
 def _word(cell: object, number: int) -> str:

@@ -31,7 +31,8 @@ def fitted(
     wanted = (
         f"a {_name(geometry)} takes {len(geometry.seams)}" if geometry else f"no board of {shape} takes that"
     )
-    raise InputError(f"there are {len(rows)} rows of words, but {wanted}: {_advice(len(rows), shape)}")
+    given = "is one row" if len(rows) == 1 else f"are {len(rows)} rows"
+    raise InputError(f"there {given} of words, but {wanted}: {_advice(len(rows), shape)}")
 
 
 def worded(geometry: Geometry, rows: Sequence[WordRow], random: Random) -> Puzzle:

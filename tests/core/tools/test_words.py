@@ -38,6 +38,7 @@ def made(words, **options):
         lambda: table(" ; ").replace("\n", ";;\r\n\r\n").encode("utf-16"),
         lambda: table(",", [(f'"{one}"', f'"{other}"') for one, other in WORDS]).encode("utf-8-sig"),
         lambda: "Week 3\n\nquestion = answer\n" + table(" = "),
+        lambda: "```md\n| a | b |\n|:---|---|\n| " + table(" | ").replace("\n", " |\n") + "```\n",
         workbook,
     ],
 )
@@ -78,6 +79,10 @@ def test_one_row_too_many_is_a_heading_with_a_note():
         ([*WORDS[:11], ("minus", "-")], "row 12 has the word '-'"),
         (table("\t") + "alone\n", "row 13 needs two words, but has 1"),
         ([*WORDS[:11], ("x" * 65, "y")], "a word of row 12 is longer"),
+        (table(";").replace("\n", ";a note\n"), "the table has 3 columns, but needs two"),
+        ("dog\nice cream\ncat\nbird\n", "the table has one column, but needs two"),
+        ("7 × 8\n6 × 9\n", "the table has one column"),
+        ("English,German\n", "there is one row of words"),
         ("", "there are 0 rows"),
     ],
 )
