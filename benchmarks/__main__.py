@@ -51,7 +51,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--chart", type=Path, help="draw the times for one 3×3 problem in this SVG file")
     add("--photos", type=Path, help="a folder of labelled photographs; without it, drawn ones")
     add("--problems", type=int, default=PROBLEMS, help="the size of a large batch (%(default)s)")
-    add("--repeats", type=int, default=5, help="how often to time the 3×3 problems (%(default)s)")
+    add(
+        "--repeats",
+        type=int,
+        default=5,
+        help="how often to time the 3×3 problems, and a shared search (%(default)s)",
+    )
     add("--seeds", default="1,2,3,4,5", help="the seeds of the hard boards (%(default)s)")
     add("--time-limit", type=float, default=300, help="seconds at which to stop a search (%(default)s)")
     arguments = parser.parse_args()
@@ -68,7 +73,7 @@ def main() -> None:
     other = install_commit(arguments.against) if arguments.against else None
     seeds = [int(seed) for seed in arguments.seeds.split(",")]
 
-    print("| Work | Measured | Ratio | Target |\n| --- | --- | --- | --- |")
+    print("| Work | Measured | Ratio |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(
             Path(folder),

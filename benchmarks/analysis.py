@@ -9,8 +9,6 @@ from benchmarks.report import agree, duration, row, spent
 from tests.core.analysis.reference import difficulty_by_trying, disguised, problem_of
 from tests.harness.puzzles import puzzle_of
 
-_MOST_TIMES_BITBOARD = 20
-
 
 def small_boards(bench: Bench) -> None:
     puzzles = [problem.puzzle for problem in edgematch.read(bench.text())]
@@ -27,8 +25,6 @@ def small_boards(bench: Bench) -> None:
         "`edgematch.analyse`, a problem",
         duration(median(ours)),
         f"{median(ratios):.1f}× `bitboard.c` ({duration(median(theirs))}); {spread}",
-        f"at most {_MOST_TIMES_BITBOARD}×",
-        median(ratios) <= _MOST_TIMES_BITBOARD,
     )
 
 

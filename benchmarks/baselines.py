@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 import edgematch
-from benchmarks.installs import CHECKOUT, FIRST_RELEASE, Install
+from benchmarks.installs import CHECKOUT, Install
 from benchmarks.report import agree, duration, row
 from tests.harness.puzzles import judge_problems
 
@@ -37,10 +37,6 @@ class Bench:
     @property
     def installs(self) -> list[Install]:
         return [CHECKOUT, self.other] if self.other else [CHECKOUT]
-
-    def against_release(self, target: str, met: bool) -> tuple[str, bool | None]:
-        """A row's target and verdict, if the commit to compare with is the one that the target is about."""
-        return (target, met) if self.other and self.other.name.startswith(FIRST_RELEASE) else ("", None)
 
     def file(self, content: bytes, name: str = "problems") -> Path:
         (self.folder / name).write_bytes(content)

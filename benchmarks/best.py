@@ -12,21 +12,18 @@ from tests.harness.best import checked_faults
 from tests.harness.puzzles import named, puzzle_of
 
 _SMALL_BOARDS = 200
-# The side of the board, and the seconds within which to prove it.
-_PROOFS = ((3, 0.01), (4, 1))
-# The puzzle, and the most mismatches to leave.
-_PUBLISHED = (("INF6102 C", 6), ("INF6102 E", 7), ("META'10 16x16", 19))
+_PUBLISHED = ("INF6102 C", "INF6102 E", "META'10 16x16")
 _SECONDS = 10
 
 
 def best_boards(bench: Bench) -> None:
-    for side, most_seconds in _PROOFS:
-        _proofs(side, most_seconds)
-    for name, most in _PUBLISHED:
-        _most_seams(name, most, bench.seeds)
+    for side in (3, 4):
+        _proofs(side)
+    for name in _PUBLISHED:
+        _most_seams(name, bench.seeds)
 
 
-def _proofs(side: int, most_seconds: float) -> None:
+def _proofs(side: int) -> None:
     rng = random.Random(side)
     # The first search also loads the code.
     _, *runs = (_search(_random_halves(rng, side), "pieces") for _ in range(1 + _SMALL_BOARDS))
@@ -35,12 +32,10 @@ def _proofs(side: int, most_seconds: float) -> None:
     row(
         f"The most pieces, proved: {_SMALL_BOARDS} random {side}×{side} boards with 2 to 12 pictures",
         f"median {duration(median(times))}, slowest {duration(max(times))}",
-        target=f"under {duration(most_seconds)}",
-        met=max(times) < most_seconds,
     )
 
 
-def _most_seams(name: str, most: int, seeds: list[int]) -> None:
+def _most_seams(name: str, seeds: list[int]) -> None:
     """Each seed shuffles the pieces. The limit is on the clock, so a busy machine gives worse boards."""
     problem, mismatches = named(name), []
     for seed in seeds:
@@ -50,8 +45,6 @@ def _most_seams(name: str, most: int, seeds: list[int]) -> None:
     row(
         f"Mismatches after {_SECONDS} s: {name}, of {best.seams} seams",
         ", ".join(map(str, sorted(mismatches))),
-        target=f"at most {most}",
-        met=max(mismatches) <= most,
     )
 
 

@@ -14,6 +14,9 @@ from tests.harness.puzzles import judge_input
 from tests.harness.servers import LocalPostgres, LocalRedis
 from tests.harness.service import Service
 
+DEPLOYMENTS = (("PostgreSQL + Redis", False), ("embedded", True))
+"""Each with whether it is embedded."""
+
 
 class Deployment(NamedTuple):
     service: Service

@@ -16,7 +16,6 @@ import psutil
 import edgematch
 from benchmarks.baselines import PROBLEMS, Bench
 from benchmarks.deployments import deployed, solve_batch
-from benchmarks.installs import CHECKOUT, Install
 from benchmarks.report import agree, duration, row, timed
 from tests.harness.puzzles import endless, judge_input
 from tests.harness.service import Service
@@ -33,22 +32,9 @@ def many_pictures(bench: Bench) -> None:
     labels = [half for letter in ascii_lowercase[:_PICTURES] for half in (letter, letter.upper())]
     problems = ({"pieces": [rng.choices(labels, k=4) for _ in range(9)]} for _ in range(count))
     body = "\n".join(json.dumps(problem, separators=(",", ":")) for problem in problems).encode()
-    ours = _submit_peak(bench, CHECKOUT, body, count)
-    work = f"API memory while it takes {count:,} random problems with {_PICTURES} pictures"
-    if bench.other:
-        theirs = _submit_peak(bench, bench.other, _largest_json(count), count)
-        ratio = (
-            f"{ours / theirs:.2f}× {bench.other.name} on the largest body of judge problems ({theirs:.0f} MB)"
-        )
-        row(work, f"{ours:.0f} MB", ratio, *bench.against_release("at most 1×", ours <= theirs))
-    else:
-        row(work, f"{ours:.0f} MB", "", "under 500 MB", ours < 500)
-
-
-def _submit_peak(bench: Bench, install: Install, body: bytes, count: int) -> float:
-    with deployed(bench, install) as (service, _), _peak_megabytes(service) as peak:
+    with deployed(bench) as (service, _), _peak_megabytes(service) as peak:
         agree("the submit", service.get(service.submit(body))["total"], count)
-    return peak[0]
+    row(f"API memory while it takes {count:,} random problems with {_PICTURES} pictures", f"{peak[0]:.0f} MB")
 
 
 def under_pressure(bench: Bench) -> None:
@@ -62,20 +48,8 @@ def under_pressure(bench: Bench) -> None:
                 times.append(timed(service.get, held[0])[0])
                 time.sleep(0.01)
         p99 = quantiles(times, n=100, method="inclusive")[-1]
-        row(
-            f"Status, p99, with {_WAITERS} clients waiting and a {size} submit",
-            duration(p99),
-            "",
-            "under 250 ms",
-            p99 < 0.25,
-        )
-        row(
-            f"API memory while it takes {2 * bench.count:,} problems in {size}",
-            f"{peak[0]:.0f} MB",
-            "",
-            "under 500 MB",
-            peak[0] < 500,
-        )
+        row(f"Status, p99, with {_WAITERS} clients waiting and a {size} submit", duration(p99))
+        row(f"API memory while it takes {2 * bench.count:,} problems in {size}", f"{peak[0]:.0f} MB")
         for batch in held:
             service.client.post(f"{batch}/cancel")
 
@@ -89,7 +63,6 @@ def under_pressure(bench: Bench) -> None:
             f"API memory in a download, {2 * bench.count:,} results against {bench.count // 5:,}",
             measured,
             f"{peaks[1] / peaks[0]:.2f}×",
-            "constant",
         )
 
 

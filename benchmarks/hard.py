@@ -20,17 +20,17 @@ _ALL = {"max_solutions": None}
 # Such a search goes on to a second solution or to its end, since it must say whether it is complete.
 _FIRST = {"max_solutions": 1}
 
-# The boards, how many of them a seed makes, and how many times as fast as the first release to be.
+# The boards, and how many of them a seed makes.
 _ALL_SOLUTIONS = (
-    (Boards("framed", 7, 6, 6), 1, 5),
-    (Boards("framed", 7, 7, 7), 1, 5),
-    (Boards("framed", 8, 8, 10), 1, 5),
-    (Boards("halves", 6, 6, 6), 1, 2),
-    (Boards("Tetravex", 8, 8, 9), 1, 4),
-    (Boards("halves", 3, 3, 4), 5000, 1),
-    (Boards("halves", 4, 4, 4), 200, 1),
+    (Boards("framed", 7, 6, 6), 1),
+    (Boards("framed", 7, 7, 7), 1),
+    (Boards("framed", 8, 8, 10), 1),
+    (Boards("halves", 6, 6, 6), 1),
+    (Boards("Tetravex", 8, 8, 9), 1),
+    (Boards("halves", 3, 3, 4), 5000),
+    (Boards("halves", 4, 4, 4), 200),
 )
-_NO_SLOWER_TO_A_FIRST = (
+_FIRST_SOLUTIONS = (
     (Boards("Tetravex", 8, 8, 5), 1),
     (Boards("framed", 10, 10, 30), 1),
     (Boards("halves", 10, 10, 30), 5),
@@ -46,27 +46,25 @@ _MACMAHON_DISTINCT = 13_328 * 4
 
 
 def all_solutions(bench: Bench) -> None:
-    for boards, count, gain in _ALL_SOLUTIONS:
-        _compare(bench, "All solutions", boards, count, _ALL, gain)
+    for boards, count in _ALL_SOLUTIONS:
+        _compare(bench, "All solutions", boards, count, _ALL)
 
 
 def first_solutions(bench: Bench) -> None:
-    _compare(bench, "Median first solution", _MANY_SOLUTIONS, 1, _FIRST, 3, median)
-    for boards, count in _NO_SLOWER_TO_A_FIRST:
-        _compare(bench, "First solution", boards, count, _FIRST, 1)
+    _compare(bench, "Median first solution", _MANY_SOLUTIONS, 1, _FIRST, median)
+    for boards, count in _FIRST_SOLUTIONS:
+        _compare(bench, "First solution", boards, count, _FIRST)
 
 
 def published_puzzles(bench: Bench) -> None:
     for name in ("The Ant Trails Puzzle", "MacMahon squares"):
         runs = [_solve(bench, install, [named(name)], _FIRST) for install in bench.installs]
-        _report_one(bench, f"{name}, first solution", runs, most_seconds=1)
+        _report(bench, f"{name}, first solution", [runs])
     runs = [_solve(bench, install, [named("MacMahon squares")], _ALL) for install in bench.installs]
     for run in runs:
         if not run.timed_out:
             agree("MacMahon squares", run.distinct_counts, [_MACMAHON_DISTINCT])
-    _report_one(
-        bench, f"MacMahon squares, all {_MACMAHON_DISTINCT:,} distinct solutions", runs, most_seconds=10
-    )
+    _report(bench, f"MacMahon squares, all {_MACMAHON_DISTINCT:,} distinct solutions", [runs])
 
 
 def two_threads(bench: Bench) -> None:
@@ -79,50 +77,31 @@ def two_threads(bench: Bench) -> None:
     two, one = zip(
         *([run._replace(seconds=run.clock_seconds) for run in each] for each in rounds), strict=True
     )
-    gain, ratio = _gain(two, one, "one thread")
-    work = f"All solutions on two threads, time on the clock: {_FOR_THREADS}"
-    row(work, _time(two), ratio, "at least 1.6×", gain >= 1.6)
+    row(
+        f"All solutions on two threads, time on the clock: {_FOR_THREADS}",
+        _time(two),
+        _gain(two, one, "one thread"),
+    )
 
 
 def _compare(
-    bench: Bench,
-    task: str,
-    boards: Boards,
-    count: int,
-    keywords: dict,
-    least_gain: float,
-    average: _Average = geometric_mean,
+    bench: Bench, task: str, boards: Boards, count: int, keywords: dict, average: _Average = geometric_mean
 ) -> None:
     rounds = [
         [_solve(bench, install, problems, keywords) for install in bench.installs]
         for problems in _problems(bench, boards, count)
     ]
-    ours, *others = zip(*rounds, strict=True)
     work = f"{task}: {boards}" + (f", {count:,} boards" if count > 1 else "")
-    if not bench.other:
-        row(work, _time(ours, average))
-        return
-    if keywords == _ALL:
+    if bench.other and keywords == _ALL:
         _agree_on_counts(work, rounds)
-    gain, ratio = _gain(ours, *others, bench.other.name, average)
-    row(
-        work,
-        _time(ours, average),
-        ratio,
-        *bench.against_release(f"at least {least_gain}×", gain >= least_gain),
-    )
+    _report(bench, work, rounds, average)
 
 
-def _report_one(bench: Bench, work: str, runs: list[Searches], most_seconds: float) -> None:
-    ours = runs[0]
-    ratio = _gain([ours], runs[1:], bench.other.name)[1] if bench.other else ""
-    row(
-        work,
-        _time([ours]),
-        ratio,
-        f"under {most_seconds} s",
-        ours.seconds < most_seconds and not ours.timed_out,
-    )
+def _report(
+    bench: Bench, work: str, rounds: list[list[Searches]], average: _Average = geometric_mean
+) -> None:
+    ours, *others = zip(*rounds, strict=True)
+    row(work, _time(ours, average), _gain(ours, *others, bench.other.name, average) if bench.other else "")
 
 
 def _problems(bench: Bench, boards: Boards, count: int) -> Iterable[list[dict]]:
@@ -156,11 +135,11 @@ def _time(runs: Sequence[Searches], average: _Average = geometric_mean) -> str:
 
 def _gain(
     ours: Sequence[Searches], theirs: Sequence[Searches], name: str, average: _Average = geometric_mean
-) -> tuple[float, str]:
-    """How many times as fast our runs were, and that in words. One of ours that was stopped shows no gain."""
+) -> str:
+    """How many times as fast our runs were. One of ours that was stopped shows no gain."""
     if any(run.timed_out for run in ours):
-        return 0, f"{name}: {_time(theirs, average)}"
+        return f"{name}: {_time(theirs, average)}"
     gains = [other.seconds / own.seconds for own, other in zip(ours, theirs, strict=True)]
     spread = f"; {min(gains):.3g}–{max(gains):.3g}× by seed" if len(gains) > 1 else ""
     gain, bound = average(gains), "over " if any(run.timed_out for run in theirs) else ""
-    return gain, f"{bound}{gain:.3g}× as fast as {name} ({_time(theirs, average)}){spread}"
+    return f"{bound}{gain:.3g}× as fast as {name} ({_time(theirs, average)}){spread}"

@@ -14,9 +14,6 @@ from typing import NamedTuple
 from benchmarks.report import agree
 from tests.harness.puzzles import ROOT
 
-# Some targets are ratios to this commit, and get a verdict only in a comparison with it.
-FIRST_RELEASE = "0d584d4"
-
 _COMMITS = ROOT / ".venv/commits"
 _PROBE = Path(__file__).with_name("probe.py")
 # A child inherits its parent's peak memory as its own first peak, so a small process has to start it.

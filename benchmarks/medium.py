@@ -7,12 +7,10 @@ import time
 import edgematch
 from benchmarks.baselines import Bench
 from benchmarks.boards import Boards
-from benchmarks.deployments import deployed, solve_batch
+from benchmarks.deployments import DEPLOYMENTS, deployed, solve_batch
 from benchmarks.report import agree, duration, row, timed
 from edgematch._model.choosing import checked_board, empty_board
 from tests.harness.puzzles import endless
-
-_DEPLOYMENTS = (("PostgreSQL + Redis", False), ("embedded", True))
 
 
 def in_bulk(bench: Bench) -> None:
@@ -27,7 +25,7 @@ def in_bulk(bench: Bench) -> None:
     }
     texts = {kind: json.dumps(problems).encode() for kind, problems in batches.items()}
     library = {kind: timed(_solution_count, text) for kind, text in texts.items()}
-    for name, embedded in _DEPLOYMENTS:
+    for name, embedded in DEPLOYMENTS:
         times = {}
         with deployed(bench, embedded=embedded) as (service, _):
             for kind, text in texts.items():
@@ -42,7 +40,7 @@ def in_bulk(bench: Bench) -> None:
 
 def behind_hard_boards(bench: Bench) -> None:
     rng, hard = random.Random(1), [endless(seed) for seed in range(bench.count // 50)]
-    for name, embedded in _DEPLOYMENTS:
+    for name, embedded in DEPLOYMENTS:
         waits = []
         with deployed(bench, embedded=embedded) as (service, _):
             service.submit(hard, time_limit=3600)

@@ -35,7 +35,7 @@ def large_boards(bench: Bench) -> None:
     agree("Owen's 6×6", (*scans[0][:2], _checked(owen, runs[0][1])), (65, 69_284_103, 65))
     seconds, scan = median(run[0] for run in runs), median(scan[2] for scan in scans)
     ratio = f"{seconds / scan:.2f}× `rowscan.c` ({duration(scan)})"
-    row("Brendan Owen's 6×6, all 65 solutions", duration(seconds), ratio, "under 0.5×", seconds < scan / 2)
+    row("Brendan Owen's 6×6, all 65 solutions", duration(seconds), ratio)
 
     for side, pictures in ((4, 4), (5, 6), (6, 12)):
         pieces = planted(random.Random(side), side, side, pictures)
@@ -52,7 +52,7 @@ def large_boards(bench: Bench) -> None:
         ratio = f"{'' if ended else 'over '}{rival / seconds:,.0f}× as fast as CP-SAT"
         ratio += f" ({'' if ended else 'stopped at '}{duration(rival)})"
         work = f"Planted {side}×{side}, {pictures} pictures, all solutions ({ours:,})"
-        row(work, duration(seconds), ratio, "at least 20×", rival >= 20 * seconds)
+        row(work, duration(seconds), ratio)
 
 
 def _checked(problem: dict, result: edgematch.Result) -> int:

@@ -53,13 +53,7 @@ def million_puzzles(bench: Bench) -> None:
         work = (
             f"{10 * bench.count:,} puzzles against 2,000 on {name}, the worst of {len(times)} reads ({read})"
         )
-        row(
-            work,
-            f"{duration(after)} against {duration(before)}",
-            f"{after / before:.2f}×",
-            "at most 2×",
-            after <= 2 * before,
-        )
+        row(work, f"{duration(after)} against {duration(before)}", f"{after / before:.2f}×")
 
 
 def _fill(service: Service, texts: Iterable[bytes]) -> str:

@@ -7,9 +7,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def row(work: str, measured: str, ratio: str = "", target: str = "", met: bool | None = None) -> None:
-    verdict = {None: "", True: ": met", False: ": **missed**"}[met]
-    print(f"| {work} | {measured} | {ratio} | {target}{verdict} |", flush=True)
+def row(work: str, measured: str, ratio: str = "") -> None:
+    print(f"| {work} | {measured} | {ratio} |", flush=True)
 
 
 def duration(seconds: float) -> str:

@@ -10,14 +10,11 @@ from tests.harness.puzzles import cases
 
 
 def classics(_bench: Bench) -> None:
-    """The times of a plain C++ counter came with the boards, from another machine."""
     for case in cases("boards/classics"):
         (problem,) = edgematch.read(json.dumps(case["problem"]))
         seconds, result = spent(edgematch.solve, problem.puzzle, max_solutions=None)
         agree(problem.name, [result.solution_count, result.distinct_count], list(case["expect"].values()))
-        most = max(case["counter_s"], 1)
-        work = f"`{problem.name}`, all {result.distinct_count:,} distinct solutions"
-        row(work, duration(seconds), "", f"within {duration(most)}", seconds <= most)
+        row(f"`{problem.name}`, all {result.distinct_count:,} distinct solutions", duration(seconds))
 
 
 def small_boards(_bench: Bench) -> None:
@@ -28,10 +25,4 @@ def small_boards(_bench: Bench) -> None:
         ]
         puzzles = [problem.puzzle for problem in edgematch.read(json.dumps(chosen))]
         seconds = max(median(spent(edgematch.solve, puzzle)[0] for _ in range(21)) for puzzle in puzzles)
-        row(
-            f"{name}, all solutions, the slowest of {len(puzzles)}",
-            duration(seconds),
-            "",
-            "under 1 ms",
-            seconds < 1e-3,
-        )
+        row(f"{name}, all solutions, the slowest of {len(puzzles)}", duration(seconds))

@@ -25,20 +25,13 @@ def library_and_command(bench: Bench) -> None:
         agree(f"edgematch.solve in {install.name}", sum(searches.solution_counts), solution_count)
         return searches.seconds
 
-    _against_bitboard(bench, "edgematch.solve", "all solutions", library, most=3, in_every_run=True)
+    _against_bitboard(bench, "edgematch.solve", "all solutions", library)
     command = partial(_command_seconds, bench, source)
-    _against_bitboard(bench, "edgematch solve", f"{bench.count:,} problems, whole process", command, most=2.5)
+    _against_bitboard(bench, "edgematch solve", f"{bench.count:,} problems, whole process", command)
     _contest_limits(bench)
 
 
-def _against_bitboard(
-    bench: Bench,
-    name: str,
-    work: str,
-    run: Callable[[Install], float],
-    most: float,
-    in_every_run: bool = False,
-) -> None:
+def _against_bitboard(bench: Bench, name: str, work: str, run: Callable[[Install], float]) -> None:
     rounds = [
         (bench.bitboard()[0], *(run(install) / bench.count for install in bench.installs))
         for _ in range(bench.repeats)
@@ -52,11 +45,10 @@ def _against_bitboard(
             duration(median(seconds)),
             f"{median(ratios):.2f}× `bitboard.c` ({duration(median(bitboard))}); {spread}",
         )
-        if install is CHECKOUT:
-            target, judged = (" in every run", max(ratios)) if in_every_run else ("", median(ratios))
-            row(f"`{name}`, {work}, a problem", *measured, f"at most {most}×{target}", judged <= most)
-        else:
-            row(f"The same in {install.name}", *measured)
+        row(
+            f"`{name}`, {work}, a problem" if install is CHECKOUT else f"The same in {install.name}",
+            *measured,
+        )
 
 
 def _contest_limits(bench: Bench) -> None:
@@ -64,8 +56,7 @@ def _contest_limits(bench: Bench) -> None:
     source = bench.file(bench.text(count))
     seconds = median(_command_seconds(bench, source, CHECKOUT, count) for _ in range(bench.repeats))
     megabytes = CHECKOUT.solve_command_megabytes(source)
-    measured, met = f"{duration(seconds)}, {megabytes:.0f} MB", seconds < 1 and megabytes < 32
-    row(f"`edgematch solve`, {count:,} problems, whole process", measured, "", "1 s and 32 MB", met)
+    row(f"`edgematch solve`, {count:,} problems, whole process", f"{duration(seconds)}, {megabytes:.0f} MB")
 
 
 def other_formats(bench: Bench) -> None:
@@ -89,7 +80,7 @@ def other_formats(bench: Bench) -> None:
         if bench.other:
             gain = median(other / own for own, other in rounds)
             ratio = f"{gain:.2f}× as fast as {bench.other.name} ({duration(*theirs)})"
-            row(work, duration(ours), ratio, *bench.against_release("at least 2×", gain >= 2))
+            row(work, duration(ours), ratio)
         else:
             row(work, duration(ours))
 

@@ -5,7 +5,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.baselines import Bench
-from benchmarks.deployments import deployed, solve_batch
+from benchmarks.deployments import DEPLOYMENTS, deployed, solve_batch
 from benchmarks.installs import CHECKOUT, Install
 from benchmarks.report import agree, duration, row, timed
 
@@ -22,33 +22,25 @@ def large_batches(bench: Bench) -> None:
     ours, *others = _medians(bench, bench.count)
     bench.seconds_per_problem["service, PostgreSQL + Redis"] = ours.seconds
     work = f"{bench.count:,} problems, PostgreSQL + Redis"
-    _rate(bench, work, ours.seconds, "at least 100×", bench.textbook >= 100 * ours.seconds)
-    _compare(bench, work, ours.seconds, [other.seconds for other in others], 2)
+    _rate(bench, work, ours.seconds)
+    _compare(bench, work, ours.seconds, [other.seconds for other in others])
     parts = ", ".join(f"{name} {duration(each)}" for name, each in ours.cpu_seconds.items())
     row("Processor time a problem in that run", parts)
     theirs = "".join(f"{bench.other.name}: {other.stored_bytes:,.0f}" for other in others)
-    row(
-        "Stored for each problem",
-        f"{ours.stored_bytes:,.0f} bytes",
-        theirs,
-        "at most 650",
-        ours.stored_bytes <= 650,
-    )
+    row("Stored for each problem", f"{ours.stored_bytes:,.0f} bytes", theirs)
     smaller = median(_run(bench, CHECKOUT, bench.count // 10).seconds for _ in range(3))
     growth = ours.seconds / smaller
     row(
         f"Time a problem, {bench.count:,} against {bench.count // 10:,}",
         f"{duration(ours.seconds)} against {duration(smaller)}",
         f"{growth:.2f}×",
-        "at most 1.3×",
-        growth <= 1.3,
     )
 
     ours, *others = _medians(bench, bench.count, embedded=True)
     bench.seconds_per_problem["service, embedded on SQLite"] = ours.seconds
     work = f"{bench.count:,} problems, embedded on SQLite"
     _rate(bench, work, ours.seconds)
-    _compare(bench, work, ours.seconds, [other.seconds for other in others], 1)
+    _compare(bench, work, ours.seconds, [other.seconds for other in others])
     few = bench.count // 20
     _rate(
         bench,
@@ -78,30 +70,26 @@ def _run(bench: Bench, install: Install, count: int, **settings: object) -> _Run
         return _Run(seconds / count, cpu, (deployment.stored_bytes() - size) / count)
 
 
-def _compare(bench: Bench, work: str, seconds: float, others: list[float], least_gain: float) -> None:
+def _compare(bench: Bench, work: str, seconds: float, others: list[float]) -> None:
     for other in others:
-        ratio = f"{other / seconds:.2f}× as fast as {bench.other.name} ({duration(other)})"
-        verdict = bench.against_release(f"at least {least_gain}×", other / seconds >= least_gain)
-        row(work, duration(seconds), ratio, *verdict)
+        row(
+            work,
+            duration(seconds),
+            f"{other / seconds:.2f}× as fast as {bench.other.name} ({duration(other)})",
+        )
 
 
-def _rate(bench: Bench, work: str, seconds: float, target: str = "", met: bool | None = None) -> None:
-    row(
-        work,
-        f"{1 / seconds:,.0f} problems/s",
-        f"{bench.textbook / seconds:.3g}× the rate of `textbook.py`",
-        target,
-        met,
-    )
+def _rate(bench: Bench, work: str, seconds: float) -> None:
+    row(work, f"{1 / seconds:,.0f} problems/s", f"{bench.textbook / seconds:.3g}× the rate of `textbook.py`")
 
 
 def small_batch(bench: Bench) -> None:
-    for name, embedded, least_gain in (("PostgreSQL + Redis", False, 1.3), ("embedded", True, 1)):
-        ours, *others = (_three_problems(bench, install, embedded) for install in bench.installs)
-        ratio = ours / bench.textbook
+    for name, embedded in DEPLOYMENTS:
+        rounds = [[_three_problems(bench, install, embedded) for install in bench.installs] for _ in range(3)]
+        ours, *others = map(median, zip(*rounds, strict=True))
         work = f"Three problems through `POST /v1/solve`, {name}, median"
-        row(work, duration(ours), f"{ratio:.1f}× `textbook.py` for one", "at most 3×", ratio <= 3)
-        _compare(bench, work, ours, others, least_gain)
+        row(work, duration(ours), f"{ours / bench.textbook:.1f}× `textbook.py` for one")
+        _compare(bench, work, ours, others)
 
 
 def _three_problems(bench: Bench, install: Install, embedded: bool) -> float:

@@ -31,10 +31,10 @@ def test_a_framed_board_spreads_its_colours_evenly():
 @pytest.mark.parametrize(
     ("section", "last_row"),
     [
-        ("small", "1 s and 32 MB"),
+        ("small", "20 problems, whole process"),
         ("formats", "as CSV"),
         ("hard-published", "53,312 distinct"),
-        ("analysis", "at most 20×"),
+        ("analysis", "`edgematch.analyse`, a problem"),
         ("photos", "A first reading"),
     ],
 )
