@@ -51,6 +51,14 @@ def test_a_batch_is_submitted_awaited_and_read(service, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+def test_the_results_of_done_jobs_wait_for_the_whole_batch(client):
+    batch = client.submit([EASY, endless() | {"time_limit": 1}])
+    assert [result["outcome"] for result in client.results(batch["id"], state="done")] == [
+        "solved",
+        "unknown",
+    ]
+
+
 def test_the_types_have_the_keys_of_the_replies(client):
     batch = client.submit(PLANES, analyse=True, name="typed")
     [result] = client.results(batch["id"])

@@ -78,6 +78,9 @@ class Client:
         self.close()
 
     def _results(self, batch_id: str, query: dict[str, str]) -> Iterator[Result]:
+        if query.get("state") == "done":
+            # With this filter the server gives the results so far, and does not refuse.
+            self.wait(batch_id)
         # Asking before waiting lets the server refuse a misspelt filter at once.
         try:
             yield from self._download(batch_id, query)
