@@ -4,7 +4,7 @@ from time import monotonic
 
 from edgematch._analysis.steps import analyse_listing
 from edgematch._model.analysis import Analysis
-from edgematch._model.checks import checked_time_limit
+from edgematch._model.checks import allowed_seconds
 from edgematch._model.limits import DEFAULT_TIME_LIMIT
 from edgematch._model.puzzle import Puzzle, pack
 from edgematch._model.result import outcome_of
@@ -22,7 +22,7 @@ def analyse(puzzle: Puzzle, time_limit: float | None = DEFAULT_TIME_LIMIT) -> An
     """
     if not isinstance(puzzle, Puzzle):
         raise TypeError(f"analyse takes a Puzzle, such as problem.puzzle, not a {type(puzzle).__name__}")
-    deadline = monotonic() + (float("inf") if time_limit is None else checked_time_limit(time_limit))
+    deadline = monotonic() + allowed_seconds(time_limit)
     rules, listing = pack(puzzle)
     board = first_in_opening(rules, listing)
     outcome = "unknown" if board is None else outcome_of(len(board), True)

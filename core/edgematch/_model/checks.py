@@ -38,6 +38,11 @@ def checked_time_limit(time_limit: object) -> float:
     return time_limit if time_limit < 1e300 else float("inf")
 
 
+def allowed_seconds(time_limit: float | None) -> float:
+    """None lifts the limit."""
+    return float("inf") if time_limit is None else checked_time_limit(time_limit)
+
+
 def checked_list(value: object, what: str) -> Iterable[object]:
     # These iterate too, but over characters, keys or in no order: a silent misread.
     if isinstance(value, str | bytes | Mapping | set | frozenset) or not isinstance(value, Iterable):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import NamedTuple
 
-from edgematch._model.checks import checked_time_limit
+from edgematch._model.checks import allowed_seconds
 
 Stop = Callable[[], bool]
 
@@ -17,7 +17,7 @@ class Deadline(NamedTuple):
 
     @classmethod
     def after(cls, time_limit: float | None, stop: Stop | None = None) -> "Deadline":
-        return cls(float("inf") if time_limit is None else monotonic() + checked_time_limit(time_limit), stop)
+        return cls(monotonic() + allowed_seconds(time_limit), stop)
 
     @property
     def seconds_left(self) -> float:

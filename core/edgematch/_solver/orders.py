@@ -16,13 +16,13 @@ _TURNS: list[Order] = [tuple((side + turns) % 4 for side in CLOCKWISE) for turns
 _MIRRORS: list[Order] = [tuple((axis - side) % 4 for side in CLOCKWISE) for axis in range(4)]
 
 
-def other_orders(puzzle: Puzzle, nodes: int = NODES_FOR_EACH) -> tuple[str, ...]:
+def other_orders(puzzle: Puzzle) -> tuple[str, ...]:
     """One of each group of orders that solves the puzzle, or that a short search does not rule out."""
     others = (order for order, *_ in order_groups(puzzle)[1:])
     return tuple(
         letters_of(order)
         for order in others
-        if outcome_in_nodes(reordered(puzzle, order), nodes) != "unsolvable"
+        if outcome_in_nodes(reordered(puzzle, order), NODES_FOR_EACH) != "unsolvable"
     )
 
 

@@ -8,7 +8,7 @@ from time import monotonic
 
 from edgematch._model.batch import Batch
 from edgematch._model.board import Board
-from edgematch._model.checks import checked_count, checked_time_limit
+from edgematch._model.checks import allowed_seconds, checked_count
 from edgematch._model.limits import DEFAULT_MAX_SOLUTIONS, DEFAULT_TIME_LIMIT
 from edgematch._model.listing import labels_of
 from edgematch._model.puzzle import Puzzle, pack, unpack
@@ -52,7 +52,7 @@ def solve(
     wanted = sys.maxsize
     if max_solutions is not None and checked_count(max_solutions, "max_solutions") < wanted:
         wanted = max_solutions + 1
-    seconds, threads = _seconds(time_limit), checked_count(threads, "threads")
+    seconds, threads = allowed_seconds(time_limit), checked_count(threads, "threads")
     rules, listing = pack(puzzle)
     began, opening = monotonic(), open_listing(rules, listing, wanted)
     # Making anything but the result would add much to the time of a 3×3.
@@ -111,7 +111,7 @@ def first_boards(
         if board is None:
             problem = batch[position]
             found = _first(
-                problem.puzzle, _seconds(problem.time_limit or time_limit), threads, on_progress, stop
+                problem.puzzle, allowed_seconds(problem.time_limit or time_limit), threads, on_progress, stop
             )
             yield found() if callable(found) else found
         else:
@@ -180,7 +180,3 @@ def _labels_suffice(puzzle: Puzzle) -> bool:
 
 def label_counts(puzzle: Puzzle) -> Counter[str]:
     return Counter(labels_of(pack(puzzle)[1]))
-
-
-def _seconds(time_limit: float | None) -> float:
-    return float("inf") if time_limit is None else checked_time_limit(time_limit)

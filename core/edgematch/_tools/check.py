@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Literal
 
-from edgematch._model.checks import checked_time_limit
+from edgematch._model.checks import allowed_seconds
 from edgematch._model.errors import InputError, quoted
 from edgematch._model.limits import DEFAULT_TIME_LIMIT
 from edgematch._model.puzzle import Problem, Puzzle
@@ -100,7 +100,7 @@ def overall_grade(
 def _graded_verdicts(
     problems: Sequence[Problem], output: str | bytes, time_limit: float | None, stop: Stop | None = None
 ) -> Iterator[tuple[Grade, Verdict]]:
-    budget = _Budget(float("inf") if time_limit is None else checked_time_limit(time_limit), stop)
+    budget = _Budget(allowed_seconds(time_limit), stop)
     try:
         words = words_of(decode(output), problems)
     except InputError as error:

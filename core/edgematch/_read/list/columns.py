@@ -14,6 +14,7 @@ TWO_PARTS = (
 )
 PIECE_NOUNS = "piece|tile|card|square"
 WORD = ""  # the separator of labels that are written as one word
+ROW_WORD = re.compile(r"[^\s,;|]+")  # a word of a row, whichever separator the file uses
 _SEPARATORS = {"|": "bars", "\t": "tabs", ";": "semicolons", ",": "commas", " ": "spaces"}
 
 _NAME_FILLER = re.compile("edge|side|label|colou?r|name|id|number|no|nr|num|index")

@@ -8,6 +8,7 @@ from edgematch._model.errors import InputError, doubt, quoted
 from edgematch._model.sides import CLOCKWISE, SIDE_NAMES, USUAL_ORDERS, Order, letters_of, order_choice
 from edgematch._read.findings import Findings
 from edgematch._read.list.columns import (
+    ROW_WORD,
     WORD,
     Columns,
     Splitter,
@@ -18,7 +19,7 @@ from edgematch._read.list.columns import (
 )
 from edgematch._read.list.marks import at_is_a_label, without_pin
 from edgematch._read.list.masks import Row, unmasked
-from edgematch._read.list.shape import is_counting, refuse_numbered, sides_of
+from edgematch._read.list.shape import are_numbered, refuse_numbered, sides_of
 from edgematch._read.list.sides import (
     INITIAL_SETS,
     count_sides,
@@ -40,7 +41,6 @@ _NO_SIDE = re.compile(
 _FOREIGN_SIDE = re.compile(
     r"(?i)\b(?:rechts|gauche|ouest|izquierd[ao]|oeste|esquerd[ao]|sinistra|ovest|vänster|venstre|lew[aoy])\b"
 )
-_WORDS = re.compile(r"[^\s,;|]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,9 @@ def find_layout(top: list[Row], remarks: list[Row], options: CheckedOptions, fou
     _check_titles(layout, found)
     if layout.header is None:
         refuse_numbered(layout.pieces, layout.splitter, layout.columns.id is not None, options)
-    order = (_order if layout.sides == 4 else _direction)(layout, remarks, options, found)
+    order = (
+        _order(layout, remarks, options, found) if layout.sides == 4 else _direction(layout, remarks, found)
+    )
     found.order_is_stated = order is not None
     if order is None:
         _refuse_unread_order(layout, remarks)
@@ -128,7 +130,7 @@ def _under_header(top: list[Row], options: CheckedOptions, found: Findings) -> L
         indent = splitter.indent(row.text)
         # The cells of an ignored column may all be empty.
         width_with_gaps = splitter.indent(rest[0].text) + len(splitter.fields(rest[0].text))
-        if len(columns.sides) == 3 and not (width == columns.width or _is_numbered(splitter, rest)):
+        if len(columns.sides) == 3 and not (width == columns.width or are_numbered(rest, splitter)):
             continue  # squares, under a header that lacks a side
         if width == columns.width + 1 and columns.id is None:  # the id column has no name
             columns, indent = columns.after_an_id(), min(splitter.indent(each.text) for each in rest)
@@ -142,21 +144,17 @@ def _under_header(top: list[Row], options: CheckedOptions, found: Findings) -> L
     return None
 
 
-def _is_numbered(splitter: Splitter, rows: list[Row]) -> bool:
-    return is_counting([next(iter(splitter.fields(row.text)), "") for row in rows])
-
-
 def _is_a_piece(top: list[Row], at: int, options: CheckedOptions, found: Findings) -> bool:
     """`up right down left` is a piece if the other pieces show such labels, and the board has room for it."""
     row = top[at]
-    names = [word for word in _WORDS.findall(row.text) if not word.strip(".:").isdigit()]
-    labels = {word for other in top if other.text != row.text for word in _WORDS.findall(other.text)}
+    names = [word for word in ROW_WORD.findall(row.text) if not word.strip(".:").isdigit()]
+    labels = {word for other in top if other.text != row.text for word in ROW_WORD.findall(other.text)}
     if len(top) > 1 and all(other.text == row.text for other in top):
         return True
     shown = len(labels.intersection(names))
     if len(names) not in (3, 4) or not shown:
         return False
-    if any(len(labels.intersection(names, _WORDS.findall(above.text))) > 1 for above in top[:at]):
+    if any(len(labels.intersection(names, ROW_WORD.findall(above.text))) > 1 for above in top[:at]):
         return True
     with_it, without_it = fills(len(top) - at, options), fills(len(top) - at - 1, options)
     if with_it and without_it and shown > 2:
@@ -326,7 +324,7 @@ def _refuse_unread_order(layout: Layout, remarks: list[Row]) -> None:
         raise InputError(doubt(f"this line names sides: {say}", *choices, line=line))
 
 
-def _direction(layout: Layout, remarks: list[Row], options: CheckedOptions, found: Findings) -> Order | None:
+def _direction(layout: Layout, remarks: list[Row], found: Findings) -> Order | None:
     """The order of the sides of pieces that are no squares. They run round it, one way or the other."""
     above = [row for row in (*layout.titles, *remarks) if row.line <= layout.pieces[0].line]
     said = [(line, unmasked(text)) for line, text in above if "clockwise" in text.lower()]

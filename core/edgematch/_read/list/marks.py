@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from edgematch._read.list.columns import choose_splitter, filled
+from edgematch._read.list.columns import ROW_WORD, choose_splitter, filled
 from edgematch._read.list.masks import Row
 from edgematch._read.list.sides import count_sides
 
 _PIN = re.compile(r"(?<![\s,;|])[\s,;|]++@[\s,;|]*+$")
 _COLOUR_LIKE = re.compile(r"(?<!\S)#\w")
-_WORDS = re.compile(r"[^\s,;|]+")
 
 
 def without_pin(text: str) -> str:
@@ -42,7 +41,7 @@ class ColourLikeComments:
     """Tells `#add the rest later` from `#add #f00 red blue`: a piece is made of the file's labels."""
 
     def __init__(self, top: list[Row], fills: Callable[[int], bool]) -> None:
-        words = {row: _WORDS.findall(row.text) for row in top}
+        words = {row: ROW_WORD.findall(row.text) for row in top}
         self._rows_with = Counter(word for row in top for word in set(words[row]))
         widths = Counter(len(words[row]) for row in top if "#" not in row.text)
         self._width = widths.most_common(1)[0][0] if 2 * widths.total() > len(top) else None
@@ -60,13 +59,18 @@ class ColourLikeComments:
         for row in rows:
             start = _COLOUR_LIKE.search(row.text) if "#" in row.text else None
             before = row.text[: start.start()] if start else ""
-            if start and before.strip() and len(_WORDS.findall(before)) == self._width and "#" not in before:
+            if (
+                start
+                and before.strip()
+                and len(ROW_WORD.findall(before)) == self._width
+                and "#" not in before
+            ):
                 yield Row(row.line, before)
             elif not start or before.strip() or not (row in self.spare or self._is_comment(row)):
                 yield row
 
     def _is_comment(self, row: Row) -> bool:
-        first, *words = _WORDS.findall(row.text)
+        first, *words = ROW_WORD.findall(row.text)
         known = sum(self._rows_with[word] > 1 or word.startswith("#") for word in words)
         is_label = self._rows_with[first] > 1 and known > 0
         return self._has_others and not is_label and 2 * known <= len(words)

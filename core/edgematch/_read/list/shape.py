@@ -35,7 +35,7 @@ def refuse_numbered(rows: list[Row], splitter: Splitter, has_ids: bool, options:
     """A first column that counts the rows may be ids, and then the pieces have one side fewer."""
     if has_ids or len(options.piece_sides) == 1 or options.board or splitter.sides == 3 or len(rows) < 3:
         return
-    if not is_counting([next(iter(splitter.fields(row.text)), "") for row in rows]):
+    if not are_numbered(rows, splitter):
         return
     count, sides = len(rows), splitter.sides
     boards = [(each.name, kind) for kind in (sides - 1, sides) for each in boards_of_size(count, kind)]
@@ -50,6 +50,10 @@ def refuse_numbered(rows: list[Row], splitter: Splitter, has_ids: bool, options:
         f"or they may be {PIECE_NAMES[sides]}: state the board, or add the label that is missing"
     )
     raise InputError(doubt(cause, *choices, line=rows[0].line))
+
+
+def are_numbered(rows: list[Row], splitter: Splitter) -> bool:
+    return is_counting([next(iter(splitter.fields(row.text)), "") for row in rows])
 
 
 def is_counting(column: list[str]) -> bool:

@@ -37,7 +37,7 @@ class Region(NamedTuple):
 class Circuit:
     def __init__(self, seams: Seams, regions: Sequence[Region], slot_of: Mapping[int, int]) -> None:
         """Of four regions, one that is the same object as an earlier one is computed only once."""
-        self._seams, self._slot_of = seams, slot_of
+        self._seams = seams
         self.steps, self.ends, self.terms, self.products = (array("I") for _ in range(4))
         """A step is its first slot and its number of rows. `ends` says where each row's terms end."""
         self.slots = 1 + len(slot_of)

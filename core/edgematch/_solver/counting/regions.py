@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from edgematch._model.geometry import Edge, Move
+from edgematch._model.sides import BOTTOM, LEFT, RIGHT, TOP
 from edgematch._solver.counting.circuit import Region, size_of
 from edgematch._solver.counting.layers import Seams
-
-_TOP, _RIGHT, _BOTTOM, _LEFT = range(4)
 
 
 def quarters(seams: Seams) -> list[Region]:
@@ -17,10 +16,10 @@ def quarters(seams: Seams) -> list[Region]:
     upper, lower = range((rows + 1) // 2), range(rows - 1, (rows + 1) // 2 - 1, -1)
     left, right = range((cols + 1) // 2), range(cols - 1, (cols + 1) // 2 - 1, -1)
     arms = [
-        [Edge(lower[-1] * cols + col, _TOP) for col in left],
-        [Edge(row * cols + left[-1], _RIGHT) for row in upper],
-        [Edge(upper[-1] * cols + col, _BOTTOM) for col in right],
-        [Edge(row * cols + right[-1], _LEFT) for row in lower],
+        [Edge(lower[-1] * cols + col, TOP) for col in left],
+        [Edge(row * cols + left[-1], RIGHT) for row in upper],
+        [Edge(upper[-1] * cols + col, BOTTOM) for col in right],
+        [Edge(row * cols + right[-1], LEFT) for row in lower],
     ]
     regions = []
     for at, (down, across) in enumerate(((upper, left), (upper, right), (lower, right), (lower, left))):
