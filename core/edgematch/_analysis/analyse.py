@@ -16,8 +16,9 @@ _FIRST_TURN_SECONDS = 0.01
 
 
 def analyse(puzzle: Puzzle, time_limit: float | None = DEFAULT_TIME_LIMIT) -> Analysis:
-    """The puzzle's fingerprint, which its disguises share, and its difficulty for one who lays it row by row.
+    """The puzzle's fingerprint, and its difficulty for one who lays it row by row.
 
+    Renaming labels, or shuffling and turning loose pieces, does not change the fingerprint.
     What is not known after `time_limit` seconds is None. None lifts the limit.
     """
     if not isinstance(puzzle, Puzzle):

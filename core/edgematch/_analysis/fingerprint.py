@@ -1,4 +1,4 @@
-"""The hash of a form that every disguise of a puzzle shares.
+"""The hash of a puzzle's canonical form, which renamed, shuffled and turned copies (*disguises*) share.
 
 A form spells out the whole puzzle, so different puzzles never have the same. Disguises come to the same one
 because no step looks at a label's number or at the order of the pieces:
@@ -63,7 +63,7 @@ def _settle_each(shapes: list[Shape], notes: Notes, deadline: float) -> list[Ran
 
 
 def _try_each_first(shape: Shape, ranks: Ranks, notes: Notes, deadline: float) -> Ranks:
-    """Two tries that give one form show a symmetry. A label that it takes to an earlier one needs no try."""
+    """Two tries with equal forms give an automorphism. A label that it maps to an earlier one is skipped."""
     tie = smallest_tie(ranks)
     alike = Groups(notes.setdefault("alike", list(range(len(tie)))))
     best: Ranks = notes.get("best", [])
@@ -100,7 +100,7 @@ def _guess(shape: Shape, ranks: Ranks) -> Ranks:
 
 
 def _joined(ranks: Ranks, clusters: list[Cluster], settled: list[Ranks]) -> Ranks:
-    """Clusters with one form can be swapped unseen, so their order does not matter."""
+    """Clusters with equal forms are interchangeable, so their order does not matter."""
     keys = [0] * len(ranks)
     by_form = sorted(zip(clusters, settled, strict=True), key=lambda each: form_of(each[0].shape, each[1]))
     for position, (cluster, own) in enumerate(by_form):

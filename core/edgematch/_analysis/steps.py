@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from edgematch._model.rules import Rules
 
-# However short the step, each value gets so long, which is enough for a small puzzle.
+# The fingerprint and the difficulty each get at least this, which is enough for a small puzzle.
 _LEAST_SECONDS = 0.005
 
 
@@ -19,7 +19,7 @@ class Analysed(NamedTuple):
 def analyse_listing(
     rules: Rules, listing: str, seconds: float, with_difficulty: bool, rest: str | None = None
 ) -> Analysed:
-    """Works for about `seconds`, of which the fingerprint gets half while the difficulty is wanting too.
+    """Works for about `seconds`, of which the fingerprint gets half if the difficulty is unfinished too.
 
     Each call makes progress. A `rest` of another version is ignored, and the work starts again.
     """

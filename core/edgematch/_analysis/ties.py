@@ -1,4 +1,4 @@
-"""Labels that share a rank: how to tell them apart, and which of them have to do with each other."""
+"""Labels that share a rank: how to tell them apart, and which of them are connected."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ class Cluster(NamedTuple):
 
 
 class Groups:
-    """Numbers that are joined into groups, each led by its least. `links` is changed in place."""
+    """Union-find: each group of numbers is led by its least. `links` is changed in place."""
 
     def __init__(self, links: list[int]) -> None:
         self._links = links

@@ -13,7 +13,7 @@ from edgematch._model.rules import Rules
 
 Board = Sequence[int]
 
-# In place of a tile: the cell has no piece. It stays below 0 when the board is set upright.
+# In place of a tile: the cell has no piece. `upright` changes only the low two bits, so it stays below 0.
 EMPTY = -4
 
 

@@ -31,7 +31,7 @@ class Kinds:
         first: dict[object, int] = {}
         self.look: dict[int, int] = {}
         for face, (piece_id, edges) in enumerate(self.faces):
-            # A fixed piece stands in for no twin, and an exact turn for no turn that looks the same.
+            # A fixed piece has no twins. If its turn is fixed too, each of its turns has its own look.
             pin = fixed.get(piece_id)
             for turns in self.turns:
                 tile = span * face + turns
@@ -72,7 +72,7 @@ class Kinds:
             )
 
     def ways(self, board: Board) -> int:
-        """To lay the pieces so that the board looks like this. 0 if they cannot show all its faces."""
+        """How many ways of laying the pieces look like this board. 0 if they cannot show all its faces."""
         if self.rearrangements is not None:
             return self.rearrangements
         key = sum(map(self._codes.__getitem__, board))
@@ -128,7 +128,7 @@ class Kinds:
 
     @cached_property
     def _codes(self) -> dict[int, int]:
-        """By tile: summed over a board, they count each kind that has a bearing on its `ways`."""
+        """By tile. A board sums them to a cache key, with 9 bits for each kind that affects `ways`."""
         counts, tangled = Counter(self.kind), self.stock.tangled
         faces = range(len(self.kind))
         telling = {

@@ -26,7 +26,7 @@ class Fixed:
 
 
 class Rules(NamedTuple):
-    """Sound and complete. The puzzles of a batch mostly share one."""
+    """Already checked, with every default filled in. The puzzles of a batch mostly share one."""
 
     geometry: Geometry
     pairs: tuple[Pair, ...] = ()

@@ -45,7 +45,7 @@ class _Layout(NamedTuple):
     def cards(self, lost: int) -> tuple[Array, bool]:
         """The quads that are cards, and whether no other could be one.
 
-        It takes more to be a tenth card than to be the ninth, unless there are enough for a larger square.
+        Quads after the ninth need a higher similarity, unless there are enough for a larger square.
         """
         usual, has_outline = np.median(self.similarities[:5]), self.outlines > 0.18
         may_be = has_outline & (self.similarities > max(0.55 * usual, 0.42))
@@ -103,7 +103,7 @@ def _layouts(
         fitting = fitting[distinct(seeds[fitting], scores[fitting], 0.06, 30)]
         squares = (find_squares(image, table @ np.diag([scale, scale, 1]), 50) + 0.5) * scale - 0.5
         guesses = np.concatenate([squares, seeds[fitting]])
-        # A table that is tilted too far makes squares of specks near its horizon.
+        # If the tilt is overestimated, tiny patches near the horizon map to squares of full size.
         if len(guesses := guesses[side_lengths(guesses).min(1) > 20]):
             layouts.append(_layout(small, field, table, guesses, is_equal))
             if layouts[-1].is_of_diamonds and table is tables[0]:

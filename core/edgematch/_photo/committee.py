@@ -1,4 +1,4 @@
-"""Readers that weigh the cues differently. Where they disagree, a reading is in doubt."""
+"""An ensemble whose members weigh the cues differently. Where they disagree, a reading is in doubt."""
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class Committee:
         return np.asarray(self._floored.reshape(MEMBERS, -1) @ shares.T + SEAM_SCALE * seams + rest)
 
     def shaken(self, halves: Array, heat: float, rounds: int) -> Array:
-        """Gibbs sampling: each member relabels edges of its own row, readily if that costs under `heat`."""
+        """Gibbs sampling at the temperature `heat`: each member relabels the edges of its own row."""
         ties, count = self.ties, (halves.max() | 1) + 3
         for done in range(rounds):
             energies = self._energies(halves, count)

@@ -1,7 +1,8 @@
 """Sorting the edges into groups that look alike.
 
 A *grouping* gives each edge the number of its group. Its cost is the sum, over the edges, of the mean gap
-to the others of their group. An edge in glare is far from all others, and so costs the same wherever it goes.
+(dissimilarity) to the others of their group.
+An edge in glare is far from all others, and so costs the same wherever it goes.
 """
 
 from collections.abc import Iterator
@@ -105,7 +106,7 @@ def _improved(costs: Costs, grouping: Array) -> Array:
 
 
 def _merged(gaps: Array, fewest: int) -> Iterator[Array]:
-    """From a group for each edge, the two nearest groups are made one, again and again."""
+    """Agglomerative clustering: from a group for each edge, it keeps merging the two nearest groups."""
     usual = gaps.mean(0)
     gaps = gaps - usual - usual[:, None]
     grouping = np.arange(len(gaps))

@@ -20,9 +20,9 @@ from edgematch._solver.solve import first_in_nodes
 WILD = "?"
 _NAMES = [*ascii_uppercase, *map("".join, product(ascii_uppercase, repeat=2))]
 
-# Most puzzles have a solution and most misreadings have none. That settles a close call, and no other.
+# Most puzzles have a solution and most misreadings have none. This is small, so it only breaks near ties.
 _NO_SOLUTION_COST = 1.5
-# One who says which edges fit is looking for a solution.
+# A user who says which edges fit expects a solution, so labels without one cost more.
 _TOLD_NO_SOLUTION_COST = 6.0
 _CLOSE = 1.0
 _PAIRINGS = 6
@@ -87,7 +87,7 @@ def choose_labels(committee: Committee, deck: Deck) -> Labelling:
     halves = candidates[best]
 
     doubtful = _odd_ones(committee.gaps[0], halves)
-    # A rival counts by its looks alone, so edges that were relabelled for a solution are in doubt.
+    # These costs ignore solvability, so edges that were relabelled to give a solution are in doubt.
     for rival in candidates[costs[0] < costs[0, best] + _CLOSE]:
         doubtful |= _differences(halves, rival, deck.flip)
     agreeing = np.concatenate([costs.argmin(1) == best, (votes[0] == halves).all(1)])
@@ -150,13 +150,13 @@ def facing_edges(board: Sequence[int], deck: Deck) -> Array:
 
 
 def _solution_cost(board: Sequence[int], seams: Array, deck: Deck) -> float:
-    """A solution that leans on a misread edge has a seam that runs on badly."""
+    """A solution that depends on a misread edge has one seam whose two sides match much worse."""
     costs = seams[*facing_edges(board, deck).T]
     return float(min(0.4 * (costs.max() - np.median(costs)), _NO_SOLUTION_COST / 2)) if len(costs) else 0
 
 
 def _odd_ones(gaps: Array, halves: Array) -> Array:
-    """Edges that are alone in their group, strangers to it, or hardly more like it than like another."""
+    """Edges that are alone in their group, far from the rest of it, or nearly as close to another group."""
     members = np.unique(halves) == halves[:, None]
     others = members.sum(0) - members
     means = np.where(others, gaps @ members / np.maximum(others, 1), np.inf)

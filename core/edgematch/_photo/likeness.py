@@ -15,7 +15,7 @@ from edgematch._photo.outlines import lab
 
 # They say which shift suits two edges, by the first four cues.
 _SHIFT_WEIGHTS = np.array([0.9, 0.9, 0.9, 0.45], np.float32)
-# With this much noise assumed, vectors keep their lengths.
+# So much noise makes `unit_vectors` scale all patches about alike, which keeps their contrast.
 _ANY_CONTRAST = 100
 _MANY_EDGES = 64
 

@@ -18,7 +18,7 @@ SEAM_SCALE = 16.0
 def seam_costs(strips: Array) -> Array:
     """By two cues, how badly each edge runs on into each other one."""
     edges = lab(strips) * np.array([0.6, 1, 1], np.float32)
-    # The outermost row of pixels says most, unless the cut took in a little of the table.
+    # The outermost row of pixels is the best guide, but may show some table, so the best of four counts.
     rim = np.min([_misfits(edges[:, depth]) for depth in range(4)], 0)
     # Pictures that differ only in colour all run on well, and their colour is surer a little further in.
     inner = _misfits(edges[:, 3:8, :, 1:].mean(1))

@@ -22,7 +22,7 @@ _LYING_BONUS = 0.5
 def likeliest_board(labelling: Labelling, deck: Deck, ties: Ties, lying: list[int] | None) -> list[int]:
     costs = np.where(ties.misfitting, _MISFIT_COST, -np.log(labelling.chances + _UNFORESEEN))
     costs = np.where(ties.fitting, 0, np.maximum(costs, 0.001))
-    # Labels that have a solution stand by it. Only without one is any board considered.
+    # If the labels have a solution, the proposal must be one, so every misfit is penalised.
     fits = labelling.halves[:, None] == labelling.halves ^ deck.flip
     costs = costs + _MISFIT_COST * (labelling.is_solvable & ~fits)
 

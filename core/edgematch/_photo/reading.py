@@ -56,7 +56,7 @@ def reading_of(pixels: Pixels, told: Told) -> Reading:
     lying = _as_they_lie(outlines, deck)
     board = likeliest_board(labelling, deck, ties, lying)
     is_usual_kind = (len(deck.ids), sides, told.is_equal) == (9, 4, False)
-    # A part of a puzzle, or a misreading, mostly has no solution. Only the usual kind may surely lack one.
+    # A part of a puzzle, or a misreading, mostly has no solution. Only the usual kind is trusted then.
     is_believable = labelling.is_solvable or (is_usual_kind and not told.lost)
     # That kind has four pictures or more, so with fewer two close hues were probably taken for one.
     is_believable &= not is_usual_kind or len(puzzle.pairs) >= 4

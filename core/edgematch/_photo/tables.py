@@ -42,7 +42,7 @@ def likely_tables(quads: Array, scores: Array, most: int) -> list[Array]:
 
 
 def _grown(start: int, quads: Array, weights: Array, apart: Array) -> _Guess:
-    """One quad says little about the far side of the table, so others are taken in leniently at first."""
+    """A fit to one quad is poor far from it, so the tolerance for other quads starts wide and narrows."""
     table, chosen = np.linalg.inv(onto(quads[start])), [start]
     for leniency in (2, 1.5, 1):
         fits = _fits(table, quads, leniency)
@@ -77,7 +77,7 @@ def _fitted(table: Array, quads: Array, weights: Array) -> Array:
     def errors(by: Array) -> Array:
         sides, misses = nearest_squares(mapped(adjusted(by), quads))
         wrong = np.column_stack([misses.real, misses.imag, sides - 1]) * weights[:, None]
-        # The last terms keep a table that few quads speak for near to what it was.
+        # The last terms damp the step, which matters when there are few quads.
         return np.asarray(np.nan_to_num(np.concatenate([wrong.ravel(), 0.05 * by])))
 
     now = errors(np.zeros(5))

@@ -1,4 +1,4 @@
-"""The last step of reading: an answer never rests on a guess that the input speaks against.
+"""The last step of reading: checking what was guessed against the whole input.
 
 What the whole input makes evident is settled. What it leaves open is refused, with options that settle it.
 """
@@ -22,7 +22,7 @@ from edgematch._read.text import Text
 from edgematch._solver.orders import NODES_FOR_EACH, order_groups, reordered
 from edgematch._solver.solve import outcome_in_nodes
 
-# Under a tenth of a second, which a hard board spends on every reading of it.
+# Under a tenth of a second, since a hard board uses all of them each time that it is read.
 _NODES = 1 << 22
 _MOST_CHOICES = 6
 
@@ -94,7 +94,7 @@ def _others(puzzle: Puzzle, ways: list[list[_Change]], order_is_stated: bool) ->
     if not likely:
         return []
     # A sure reading comes before a possible one, and one that changes less before one that changes more.
-    # Without its border nearly any puzzle has solutions, so that says least.
+    # Without its border nearly any puzzle has solutions, so dropping it counts as two changes.
     likely.sort(
         key=lambda each: (
             each[0],
@@ -113,7 +113,7 @@ def _others(puzzle: Puzzle, ways: list[list[_Change]], order_is_stated: bool) ->
 
 
 def _worth_offering(orders: list[Order]) -> list[Order]:
-    """These give one count, but may be mirror images, and only the cards can tell which is meant."""
+    """These orders give equal counts, but may be mirror images, so two are offered if both are usual."""
     return orders[:2] if orders[0] != CLOCKWISE and {*orders[:2]} <= {*USUAL_ORDERS} else orders[:1]
 
 

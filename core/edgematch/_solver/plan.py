@@ -1,7 +1,7 @@
 """A puzzle as small integers, which is all that the solver, the analysis and the best board know of it.
 
 A set of tiles is an integer with a bit for each tile. The border, the frame, fixed pieces and the wild
-label end here: they only decide which tiles are in which sets.
+label need no code in the search: they only decide which tiles are in which sets.
 """
 
 from collections import Counter
@@ -43,7 +43,7 @@ class Plan:
 
     @property
     def choices(self) -> list[int]:
-        """By face: for how many of the tiles that are left one of its own stands, once it is unused."""
+        """By face: how many tiles one of its own stands for, with later twins and turns that look alike."""
         left, choices = Counter(map(frozenset, self.kinds.of_piece)), []
         for own in self.kinds.of_piece:
             choices += [left[frozenset(own)] * own.count(kind) * self.kinds.alike[kind] for kind in own]

@@ -24,7 +24,7 @@ class Effort:
     nodes: float = 0
     seconds: float = 0.0
     fraction: float = 0.0
-    """The last that was told. A new estimate may be lower, but the fraction never falls."""
+    """The last that was reported. A new estimate may be lower, but the fraction never falls."""
 
     def add(self, run: Run) -> None:
         self.distinct_count += run.distinct_count
@@ -40,7 +40,7 @@ class Effort:
 
 
 def progress_of(puzzle: Puzzle, effort: Effort, parts: Sequence[Part]) -> Progress:
-    # A small tree is measured sooner than its plan is made.
+    # Searching a small tree to its end is faster than making the plan for an estimate.
     if (
         effort.nodes < _FEW_NODES
         and (opening := open_listing(*pack(puzzle), _FEW_NODES))

@@ -14,7 +14,8 @@ def plan_of(puzzle: Puzzle) -> Plan:
     plan = bare_plan(*pack(puzzle))
     kinds, unused, taking = plan.kinds, plan.unused, plan.taking
     if plan.rules.faces == 2 and kinds.stock.tangled:
-        # Tangled pieces can show one picture in many ways, so the search lays faces, whoever has them.
+        # Tangled pieces (see `stock.py`) can show one board in many ways. So the search lays faces, and
+        # `solutions_among` chooses pieces for them.
         unused, taking = stacks(kinds, kinds.tiles(), kinds.stock.tangled)
     allowed = list(plan.allowed) if plan.rules.border is None else _saving_the_border(plan)
     _narrow_around_fixed(plan, allowed)
@@ -27,7 +28,7 @@ def plan_of(puzzle: Puzzle) -> Plan:
 def solutions_among(plan: Plan, boards: bytes, shares: int) -> tuple[bytes, int]:
     """The boards that the pieces can make, and the solutions that those stand for.
 
-    A board has a share for each symmetry of the puzzle, divided by those after which it looks the same.
+    `shares` sums the sizes of the boards' orbits: the puzzle's symmetries, divided by the board's own.
     """
     kinds, symmetries, size = plan.kinds, len(plan.rules.symmetries), plan.rules.size
     if kinds.rearrangements is not None:
@@ -43,7 +44,7 @@ def solutions_among(plan: Plan, boards: bytes, shares: int) -> tuple[bytes, int]
 
 
 def _saving_the_border(plan: Plan) -> list[int]:
-    """Only as many labels may face inwards, of those that could face outwards, as the rim can spare."""
+    """Rules out tiles that would turn more border or wild labels inwards than the rim can spare."""
     outer, spare = {plan.wild, *plan.rim.values()}, spare_border_labels(plan)
     counts = [sum(label in outer for label in shown) for shown in plan.edges] if plan.rim else []
 

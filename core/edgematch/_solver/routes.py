@@ -64,7 +64,7 @@ def grown(
 ) -> Iterator[int]:
     """These cells, with all others filled: always one with the most filled neighbours.
 
-    Of those it takes one at a corner that few empty cells meet at, since the last of them gets one more.
+    Ties go to a cell at a corner with few empty cells, since the last cell there has two filled neighbours.
     """
     empty = set(cells)
     rings: list[list[set[int]]] = [[] for _ in range(geometry.size)]

@@ -65,7 +65,7 @@ def solve(
 
 
 def solve_listing(rules: Rules, listing: str, wanted: int, seconds: float) -> Found:
-    """Its solutions start the order of the usual route."""
+    """The first solutions in the order of the usual route, so that a later search can go on after them."""
     began, opening = monotonic(), open_listing(rules, listing, wanted)
     if opening and opening[3] is None:
         return None, opening[1], len(opening[0]) // (2 * rules.geometry.size), opening[0], None

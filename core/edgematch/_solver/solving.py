@@ -21,7 +21,7 @@ class Asked(NamedTuple):
     seconds: float
     counted: bool = False
     races: bool = True
-    """Without them, the solutions start the order of the usual route, so the last says where to go on."""
+    """If false, solutions come in the order of the usual route, so a search can go on after the last."""
     threads: int = 1
     stop: Stop | None = None
     on_progress: OnProgress | None = None

@@ -39,7 +39,7 @@ def choose_route(plan: Plan, tree: Tree, part: Part, stopped: Callable[[], bool]
         going_on if route == part.route else Part(Stage.TREE, route)
     ]
     if part.found:
-        # They are found again, to keep parts small.
+        # A part does not store the opening's boards, so they are searched for again.
         boards = tree.walk(whole(plan.rules)._replace(stop=part.start), sys.maxsize, sys.maxsize)[0]
         return [stretch for each in (first, *others) for stretch in _without(plan, each, boards)]
     restarts = min(Survey(tree, first).nodes // _NODES_FOR_EACH_RESTART, _MOST_RESTARTS)
@@ -47,7 +47,7 @@ def choose_route(plan: Plan, tree: Tree, part: Part, stopped: Callable[[], bool]
 
 
 def restart(plan: Plan, tree: Tree, part: Part) -> Stepped:
-    """Goes down the tree at random as far as a few dives reach, and searches on from there."""
+    """Searches briefly from a node on the deepest level that a small random sample reaches."""
     survey = Survey(tree, part, _RESTART_POPULATION, seed=part.left)
     start = survey.path(len(survey.widths) - 1, 0.5) if survey.widths else part.start
     attempt = part._replace(start=max(start, part.start))

@@ -1,6 +1,6 @@
 """How large a part is, and where to cut it, from a sample of each of its levels.
 
-This is Knuth's estimate of a tree, made with a population in place of a single dive. It is all in whole
+This is Knuth's estimate of a tree's size, from many random paths in place of one. It is all in whole
 numbers, so it comes out the same on every machine, and the order of solutions may depend on it.
 """
 
@@ -27,7 +27,7 @@ class Survey:
         self.nodes = sum(self.widths)
 
     def cut(self, nodes: int) -> tuple[Part, ...]:
-        """The part in two, with about `nodes` in the first if it is not vast; or whole, if it is too thin."""
+        """Two parts, the first of about `nodes` but at least `_LEAST_SHARE`; or one, if no cut is found."""
         if nodes >= self.nodes:
             return (self.part,)
         widest = self.widths.index(max(self.widths))

@@ -86,7 +86,7 @@ def _add_supply_of_labels(tallies: Tallies, plan: Plan) -> None:
     tallies.counters[:ROW] = [-supply[counter] for counter in range(ROW)]
     for tile, shown in enumerate(plan.edges):
         for side, label in enumerate(shown):
-            # Any other side meets a need as it uses up a label.
+            # A side on the rim or beside a filled cell lowers need and supply alike, so it changes nothing.
             tallies.changes[tile, side, Beyond.EMPTY] += [(label % ROW, 1), (plan.partner[label] % ROW, 1)]
 
 
@@ -106,6 +106,6 @@ def _unpaired_labels(plan: Plan) -> Tallies:
             tallies.counters[needed] -= 1
             tallies.changes[tile, side, Beyond.RIM].append((shown, -1))
             tallies.changes[tile, side ^ 2, Beyond.RIM].append((needed, 1))
-    # No limit is near this, so a board that is cut short here is hopeless before and after.
+    # The counters must fit a byte. Every limit is below `_MOST`, so clamping changes no verdict.
     tallies.counters[:] = [max(-_MOST, min(counter, _MOST)) for counter in tallies.counters]
     return tallies

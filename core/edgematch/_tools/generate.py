@@ -17,7 +17,7 @@ from edgematch._solver.deadline import Deadline, Stop
 from edgematch._tools.painter import Painter, Wish
 from edgematch._tools.wording import fitted, worded
 
-# Twins and symmetric pieces are let in only after so long without a puzzle.
+# Twins and symmetric pieces are allowed only after this share of the time, or these seconds, has passed.
 _STRICT_SHARE, _MOST_STRICT_SECONDS = 0.5, 30
 
 

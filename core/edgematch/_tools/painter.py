@@ -32,7 +32,7 @@ _BORDER = -1
 _STALE_STEPS, _STALE_STEPS_FOR_DIFFICULTY = 400, 3000
 # Counts far above the one wanted are all taken to be equally bad, which keeps each search short.
 _MOST_COUNTED = 20_000
-# How far a step may lead away from the count, typically, and still be taken: it leads out of dead ends.
+# As in simulated annealing, a step that is worse by about this much may be taken, to leave a local minimum.
 _TEMPERATURE = 0.1
 
 
@@ -72,7 +72,7 @@ class Painter:
             self.labels[_BORDER] = border
 
     def search(self, deadline: Deadline, is_strict: bool) -> Puzzle | None:
-        """One climb from a fresh painting. None if it gets stuck or the time runs out.
+        """One local search from a fresh painting. None if it gets stuck or the time runs out.
 
         A strict one allows no twins and no symmetric piece, if there are enough other pieces to be had.
         """
@@ -115,7 +115,7 @@ class Painter:
             return result.distinct_count, inf
         if not self.band:
             return result.distinct_count, miss
-        # With many solutions too many, the difficulty does not matter yet, and takes long to count.
+        # While the count is far from the wish, the difficulty does not matter, and is slow to work out.
         least, greatest = self.band
         difficulty = _difficulty(puzzle, deadline) if miss < 2 else 1
         if difficulty is None:

@@ -125,7 +125,7 @@ class Walker:
             self.found.refuse("the JSON is nested too deeply", line, str(self.count))
         except InputError as error:
             self.found.refuse(str(error), line, str(self.count))
-        # What we write has its pairs, and reads back exactly. Without them, a minus sign is a minus sign.
+        # What we write has its pairs, and reads back exactly. Otherwise a typographic minus is "-".
         if isinstance(value, dict) and "pairs" not in value and not cursor.text.isascii():
             source, changes = TYPED_MINUS.subn('"-', cursor.text[cursor.at : end])
             value = DECODER.decode(source) if changes else value

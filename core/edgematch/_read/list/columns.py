@@ -162,7 +162,7 @@ def header_columns(names: Sequence[str], *, initials: bool) -> Columns | None:
     keys = [_key(name) for name in names]
     sides = [_side(name, initials) for name in names]
     named = sorted({side for side in sides if side is not None})
-    # Any other column of a triangle has a name that we know, so a slip in "top" makes no triangle.
+    # Three sides mean triangles only if all other columns are known. One could be "top", misspelt.
     known = (
         side is not None or key in _ID_NAMES | _PUZZLE_NAMES for side, key in zip(sides, keys, strict=True)
     )

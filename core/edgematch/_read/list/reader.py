@@ -110,7 +110,7 @@ def _read_blocks(rows: Iterable[Row], layout: Layout, size: int, drafts: Drafts,
 
 
 def _refuse_misspelt_names(drafts: Drafts, found: Collector) -> None:
-    """A slip in one row's name takes that piece from its puzzle."""
+    """A typo in one row's puzzle name would move that piece to a puzzle of its own."""
     spellings: dict[str, str] = {}
     for name, draft in drafts.items():
         other = spellings.setdefault(plain_spelling(name), name)

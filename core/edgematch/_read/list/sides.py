@@ -42,7 +42,7 @@ def stated_order(text: str) -> list[int] | None:
 
 
 def stated_direction(text: str) -> list[int] | None:
-    """The order in a line such as "counter-clockwise from the left". A bare "clockwise" is no news."""
+    """The order in a line such as "counter-clockwise from the left". A bare "clockwise" gives None."""
     direction = _DIRECTION.search(text[:1000])
     words = [word for word in _words(text) if not _FILLER.fullmatch(word)]
     if direction is None or len(words) > 1 or not SIDES.keys() >= set(words) or not (words or direction[1]):

@@ -144,7 +144,7 @@ def _pairs(rule: Rule) -> list[Pair]:
 
 
 def _misspelt(rule: Rule) -> set[str]:
-    """Lone halves that are one slip from a label with both halves: `bleu/tail` beside `blue/tail`."""
+    """Lone halves that are one typo from a label with both halves: `bleu/tail` beside `blue/tail`."""
     lone = sorted(label for label in rule.other.keys() - rule.matched if len(label) > 4)[:1000]
     if not lone:
         return set()
@@ -153,7 +153,7 @@ def _misspelt(rule: Rule) -> set[str]:
 
 
 def _is_wordy(rule: Rule, label: str) -> bool:
-    """Pictures named by a letter or a number are all one slip apart."""
+    """Whether the picture is named by a word. Names of one letter or number are all one typo apart."""
     shared = set(label) & set(rule.other[label])
     return sum(character.isalpha() for character in shared) >= 3 and not any(map(str.isdigit, shared))
 

@@ -11,7 +11,7 @@ from edgematch._solver.best.improver import Improver
 from edgematch._solver.best.proof import Proof
 from edgematch._solver.best.standing import Standing
 
-# On so many cells, the proof sees sooner than the ordinary solver why a puzzle has no solution.
+# On up to this many cells, the proof sees sooner than the ordinary solver why a puzzle has no solution.
 QUICKLY_PROVED = 16
 
 _MAX_SPOTS = 64

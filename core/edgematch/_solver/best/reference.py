@@ -8,7 +8,7 @@ from edgematch._solver.best.standing import Standing
 from edgematch._solver.best.tables import Tables
 from edgematch._solver.plan import all_tiles, tiles_in
 
-# On however few cells, the ordinary solver is the quicker way to a solution.
+# Unlike the compiled proof, this search never beats the ordinary solver, even on a small board.
 QUICKLY_PROVED = 0
 
 

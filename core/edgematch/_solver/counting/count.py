@@ -23,7 +23,7 @@ _MOST_ESTIMATING_SECONDS = 1.8
 class Count(Search):
     """A search that keeps no boards, and that also takes parts of `Stage.SIGNS`.
 
-    The runs of those have sums for their counts, which mean nothing until `totals` has all of them.
+    The runs of those parts hold partial sums in place of counts. `totals` turns the full sums into counts.
     """
 
     def __init__(self, puzzle: Puzzle) -> None:

@@ -101,7 +101,7 @@ class Difference:
 
 
 def _classes(regions: Sequence[Region], twins: Mapping[int, int]) -> list[set[int]]:
-    """Kinds that have their cells to themselves, as the corners within a border do.
+    """Sets of kinds that share no cell with other kinds, such as the corner pieces of a bordered puzzle.
 
     Changing the signs of all their weights leaves a term as it is, so half of the points need no visit.
     """

@@ -15,7 +15,8 @@ from edgematch._solver.routes import usual_route
 
 _TRIAL_WIDTH = 200
 _FEWEST_SWEEPS, _USUAL_SWEEPS = 12, 24
-# Where a few sweeps carry the sum, the rare large ones have probably been missed, and the interval is false.
+# The least effective sample size, as a share of the sweeps. If a few dominate the sum, rarer and larger ones
+# have probably been missed, and the interval would be too narrow.
 _LEAST_CARRYING = 0.6
 
 
@@ -35,7 +36,7 @@ def estimate(puzzle: Puzzle, at_least: int, deadline: Deadline) -> Estimate | No
     shares = [exp(each - max(logs)) for each in logs]
     if sum(shares) ** 2 < _LEAST_CARRYING * len(shares) * sum(each**2 for each in shares):
         return None
-    # This is Student's factor, and a little more because the sweeps are skewed.
+    # This is Student's t for 95%, and a little more because the sweeps are skewed.
     mean, margin = fmean(shares), (2.1 + 3 / len(shares)) * stdev(shares) / sqrt(len(shares))
     unit = Decimal(max(logs) - log(len(rules.symmetries))).exp()
     middle, low, high = (round(unit * Decimal(each)) for each in (mean, mean - margin, mean + margin))

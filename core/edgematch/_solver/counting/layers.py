@@ -29,7 +29,7 @@ class Seams:
     def __init__(self, plan: Plan) -> None:
         self.plan, self._across = plan, plan.rules.geometry.across
         self._tiles = [list(tiles_in(allowed & plan.unused)) for allowed in plan.allowed]
-        # The rim may need all that there is of a label.
+        # A label that the rim uses up cannot lie on a seam.
         stock = Counter(label for edges in plan.edges[:: plan.rules.span] for label in edges)
         inner = set(stock - Counter(plan.rim.values()))
         self._shown: dict[Edge, list[int]] = {}
@@ -47,7 +47,7 @@ class Seams:
         return min(edge, self._across[edge.cell][edge.side] or edge)
 
     def count(self, edges: Iterable[Edge]) -> int:
-        """Of their labellings."""
+        """The number of ways to label these edges."""
         return prod(max(len(self._shown[edge]), 1) for edge in edges)
 
     def every_labelling(self, edges: Sequence[Edge]) -> Iterator[tuple[int, ...]]:

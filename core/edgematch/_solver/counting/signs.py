@@ -1,7 +1,7 @@
 """Counting a rectangle's solutions by inclusion and exclusion, at a cost that is known beforehand.
 
 Its pictures are one `Difference`. By Burnside's lemma the distinct solutions are the mean, over the board's
-turns, of the pictures that a turn leaves as they are. Each of those is a further one.
+turns, of the pictures that a turn leaves as they are. Each of those counts is a `Difference` too.
 """
 
 from collections import Counter
@@ -59,7 +59,7 @@ class Signs:
         raise IndexError("there is no such block")
 
     def counts(self, pictures: int, unmoved: int) -> tuple[int, int]:
-        """All solutions and the distinct ones. A slip in any term would leave a remainder."""
+        """All solutions and the distinct ones. An error in any term would leave a remainder."""
         divisor = self._divisor * self._turns
         if pictures % self._divisor or pictures * self._rearrangements % divisor or unmoved % divisor:
             raise MiscountError("the count does not come out as a whole number")

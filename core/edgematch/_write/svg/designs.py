@@ -32,7 +32,7 @@ class Design(NamedTuple):
     fitting: str
     """In words, what fits."""
     has_key: bool = False
-    """Whether a key explains the edges. One of words would give the answers away."""
+    """Whether the sheet has a key to the edges. For words, a key would give the answers away."""
     defs: str = ""
     smallest_text: float | None = None
 
