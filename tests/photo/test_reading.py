@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 import edgematch
+from edgematch._photo.read import Photograph
 from tests.harness.photos import (
     PUZZLE,
     Person,
@@ -245,3 +246,9 @@ finally:
     print({"numpy", "cv2", "PIL", "pillow_heif"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).endswith("set()\n")
+
+
+def test_a_reading_can_be_given_up_after_its_cards_are_found():
+    checkpoints = iter([None])
+    with pytest.raises(StopIteration):
+        Photograph(photograph().data).read(checkpoints.__next__)

@@ -1,6 +1,6 @@
 """The way in. The libraries that do the work are an extra, and are imported on first use."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 
 from edgematch._model.errors import InputError, quoted
@@ -35,14 +35,15 @@ class Photograph:
         self._pixels = decode(data)
         check_large_enough(self._pixels)
 
-    def read(self) -> Reading:
+    def read(self, checkpoint: Callable[[], None] = lambda: None) -> Reading:
+        """`checkpoint` is called before each long step, and may raise to give the reading up."""
         from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
         from edgematch._photo.reading import reading_of
 
         # On a busy machine BLAS's threads wait for each other, which makes a reading several times as slow.
         with threadpool_limits(1, "blas"):
-            return reading_of(self._pixels, self._told)
+            return reading_of(self._pixels, self._told, checkpoint)
 
     def proposal_picture(self, reading: Reading, format: str) -> bytes:
         """The proposal, made of the photograph's own cards. `format` is PNG, JPEG or WEBP."""

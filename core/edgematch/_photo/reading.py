@@ -1,5 +1,6 @@
 """From pixels, and what a person has told, to a reading."""
 
+from collections.abc import Callable
 from itertools import count, islice
 from math import isqrt
 
@@ -30,8 +31,9 @@ _ADVICE = (
 _STRIP = 96
 
 
-def reading_of(pixels: Pixels, told: Told) -> Reading:
+def reading_of(pixels: Pixels, told: Told, checkpoint: Callable[[], None]) -> Reading:
     image, scale = pixels
+    checkpoint()
     if told.cards is None:
         outlines, is_clear = find_cards(image, told.is_equal, told.lost)
         ids = [str(number) for number in range(1, len(outlines) + 1)]
@@ -49,11 +51,14 @@ def reading_of(pixels: Pixels, told: Told) -> Reading:
         return [pair for pair in told.pairs(key, deck.ids, sides) if max(pair) < sides * len(ids)]
 
     ties = Ties(sides * len(ids), deck.flip, seen("fits"), seen("misfits"))
+    checkpoint()
     edges = strips(image, outlines, _STRIP)
     committee = Committee(likeness(edges), seam_costs(edges), ties)
+    checkpoint()
     labelling = choose_labels(committee, deck)
     puzzle = deck.puzzle(labelling.halves)
     lying = _as_they_lie(outlines, deck)
+    checkpoint()
     board = likeliest_board(labelling, deck, ties, lying)
     is_usual_kind = (len(deck.ids), sides, told.is_equal) == (9, 4, False)
     # A part of a puzzle, or a misreading, mostly has no solution. Only the usual kind is trusted then.

@@ -1,4 +1,5 @@
 from fastapi import APIRouter, Request
+from starlette.requests import ClientDisconnect
 
 from edgematch._engine import Json, Photograph, reading_json
 from edgematch_service.api.access import Team
@@ -39,7 +40,11 @@ async def read_photo(context: AppContext, team: Team, request: Request) -> Json:
     with context.photos.place(team):
         async with body_of(request, told=told) as body:
 
-            def read(_: Stop) -> Json:
-                return reading_json(Photograph(body.file.read(), bytes(told) or None).read())
+            def read(stop: Stop) -> Json:
+                def checkpoint() -> None:
+                    if stop():
+                        raise ClientDisconnect
+
+                return reading_json(Photograph(body.file.read(), bytes(told) or None).read(checkpoint))
 
             return await context.photos.serve(request, team, read)
