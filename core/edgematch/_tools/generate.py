@@ -78,6 +78,8 @@ def generate(
 def _checked_geometry(
     board: BoardName | None, rows: int | None, cols: int | None, shape: str | None
 ) -> Geometry:
+    if board is not None and (rows, cols) != (None, None):
+        raise InputError("board gives the size: leave out rows and cols")
     lengths = (
         quoted(checked_count(3 if each is None else each, what))
         for what, each in (("rows", rows), ("cols", cols))

@@ -105,6 +105,7 @@ def test_it_gives_up_in_the_middle_of_a_long_search():
         ({"min_difficulty": 9, "max_difficulty": 8}, "no difficulty is from 9 to 8"),
         ({"min_difficulty": float("nan")}, "a number from 0 up"),
         ({"min_difficulty": 9, "distinct": 0}, "has no difficulty"),
+        ({"board": "triangle:3", "rows": 5}, "leave out rows and cols"),
         ({"time_limit": 0}, "time_limit must be"),
     ],
 )
