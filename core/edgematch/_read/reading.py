@@ -35,10 +35,6 @@ class Input:
     format: Format
     notes: list[str]
 
-    @property
-    def problems(self) -> list[Problem]:
-        return list(self.batch)
-
 
 def read(
     data: str | bytes,

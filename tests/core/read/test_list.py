@@ -171,7 +171,7 @@ def test_a_puzzle_column_makes_a_problem_of_each_name():
 def test_a_header_makes_a_list_of_what_would_be_judge_text():
     rows = "".join(f"7 {number} BL BR CL CR\n" for number in range(1, 10))
     reading = read_input("puzzle id top right bottom left\n" + rows)
-    assert (reading.format, reading.problems[0].name) == ("list", "7")
+    assert (reading.format, reading.batch[0].name) == ("list", "7")
 
 
 def test_a_skipped_title_and_an_ignored_column_are_noted():
@@ -180,7 +180,7 @@ def test_a_skipped_title_and_an_ignored_column_are_noted():
 
 
 def test_rows_or_cols_make_an_oblong_board():
-    puzzle = read_input("\n".join(WORDS[:6]), Options(cols=3, match="halves")).problems[0].puzzle
+    puzzle = read_input("\n".join(WORDS[:6]), Options(cols=3, match="halves")).batch[0].puzzle
     assert (puzzle.rows, puzzle.cols) == (2, 3)
 
 

@@ -115,7 +115,7 @@ def test_match_halves_needs_halves():
 
 def test_a_marked_half_without_its_other_half_does_not_fit_itself():
     reading = read_input(showing("BL,BR,CL,CR,KL"))
-    assert ("KL", "KR") in reading.problems[0].puzzle.pairs
+    assert ("KL", "KR") in reading.batch[0].puzzle.pairs
     assert reading.notes[-1] == "no piece shows the other half of 'KL'"
 
 

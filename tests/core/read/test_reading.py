@@ -254,7 +254,7 @@ def test_inputs_longer_than_a_window_keep_their_count_and_lines(unit, top, broke
     "text", [SAMPLE, ONE * 3, "puzzle top right bottom left\nx a b c d\ny a b c d\nz a b c d"]
 )
 def test_the_limit_on_problems_has_its_own_error(text):
-    assert len(read_input(text, Options(), Limits(max_problems=3)).problems) == 3
+    assert len(read_input(text, Options(), Limits(max_problems=3)).batch) == 3
     with pytest.raises(TooLargeError):
         read_input(text, Options(), Limits(max_problems=2))
 

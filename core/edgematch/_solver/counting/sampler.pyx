@@ -1,5 +1,5 @@
 # cython: language_level=3, cdivision=True, auto_pickle=False
-"""A random beam, whose sweeps each estimate the pictures without bias.
+"""Sequential Monte Carlo: a random beam, whose sweeps each estimate the pictures without bias.
 
 After each cell a partial board stays with some chance, and its weight is divided by that. The chance follows
 its weight times its *promise*: how likely the pieces that are left would fit, if their labels were dealt at

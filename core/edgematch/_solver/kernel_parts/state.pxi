@@ -12,7 +12,7 @@ cdef enum:
     RIM, EMPTY, FILLED
 
 cdef extern from "kernel_parts/expand.h" nogil:
-    enum: LANES, BATCH, GROUP, MORE
+    enum: LANES, BATCH, GROUP
 
     # What fits one vector register: the counters of the tallies, or all that a sweep knows of a node.
     ctypedef struct Lanes:
