@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.harness.answers import kill_pool_in_a_slice
 from tests.harness.invariants import assert_store_is_whole
 from tests.harness.puzzles import SAMPLE_IN, endless, named, teeming, with_first_id
 from tests.harness.servers import eventually
@@ -48,6 +49,7 @@ def test_a_search_outlives_more_crashes_than_a_job_has_attempts(start_either):
 def test_crashes_lose_no_solution_and_repeat_none(start_distributed):
     service = start_distributed()
     batch = service.submit(named("MacMahon squares"))
+    kill_pool_in_a_slice(service)
     for found in (1, 10_000, 25_000):
         eventually(
             lambda found=found: (

@@ -7,7 +7,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.harness.answers import assert_answers_are_the_solvers, busy_batch, submit_and_catch_midway
+from tests.harness.answers import (
+    assert_answers_are_the_solvers,
+    busy_batch,
+    freeze_in_a_slice,
+    kill_pool_in_a_slice,
+    submit_and_catch_midway,
+)
 from tests.harness.invariants import assert_store_is_whole
 from tests.harness.puzzles import SAMPLE_IN, endless
 from tests.harness.servers import eventually
@@ -20,8 +26,7 @@ PROBLEMS = busy_batch(seed=1)
 def test_killed_pool_children_are_replaced(start_distributed):
     service = start_distributed()
     batch = submit_and_catch_midway(service, PROBLEMS)
-    for child in service.workers[0].children():
-        child.kill()
+    kill_pool_in_a_slice(service)
     assert_answers_are_the_solvers(service, batch, PROBLEMS)
     assert "edgematch_redeliveries_total 0.0" not in service.client.get("/metrics").text
 
@@ -61,9 +66,8 @@ def test_work_goes_on_after_the_server_is_killed(start_either):
 
 def test_a_worker_that_wakes_after_its_lease_writes_nothing(start_distributed):
     service = start_distributed()
-    sleeper = service.workers[0]
     batch = submit_and_catch_midway(service, PROBLEMS)
-    sleeper.signal_all(signal.SIGSTOP)
+    sleeper = freeze_in_a_slice(service)
     service.add_worker()
     assert_answers_are_the_solvers(service, batch, PROBLEMS)
     before = service.get(batch)

@@ -5,7 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.harness.answers import assert_answers_are_the_solvers, busy_batch, submit_and_catch_midway
+from tests.harness.answers import (
+    assert_answers_are_the_solvers,
+    busy_batch,
+    freeze_in_a_slice,
+    submit_and_catch_midway,
+)
 from tests.harness.invariants import assert_store_is_whole
 from tests.harness.servers import eventually
 
@@ -60,7 +65,7 @@ def test_delete_cancel_and_prune_race_with_workers_and_submits(start_either):
 def test_two_api_processes_take_a_lease_back_once(start_distributed):
     service, second = start_distributed(), start_distributed(workers=0)
     batch = submit_and_catch_midway(service, PROBLEMS)
-    service.workers[0].kill()
+    freeze_in_a_slice(service).kill()
     eventually(lambda: service.get(batch)["counts"]["running"] == 0)
     lost = "SELECT lost_attempts FROM tasks UNION SELECT lost_attempts FROM parts"
     eventually(lambda: (1,) in service.sql(lost))

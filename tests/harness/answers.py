@@ -1,7 +1,11 @@
 """A batch to break things in the middle of, and the check that it came out right."""
 
 import json
+import signal
+import time
 from itertools import islice
+
+from sqlalchemy import text
 
 import edgematch
 from tests.harness.invariants import assert_store_is_whole
@@ -37,6 +41,30 @@ def submit_and_catch_midway(service, problems):
 
     eventually(midway)
     return batch
+
+
+def freeze_in_a_slice(service):
+    """Stops the first worker while it holds a part, so that a lease is sure to run out.
+
+    A job can show as running between two leases. A locked part may have its commit on the way.
+    """
+    worker, held = service.workers[0], text("SELECT 1 FROM parts WHERE lease_until > 0 FOR SHARE SKIP LOCKED")
+
+    def is_caught():
+        worker.signal_all(signal.SIGCONT)
+        time.sleep(0.05)
+        worker.signal_all(signal.SIGSTOP)
+        return service.database.write(lambda connection: connection.execute(held).all())
+
+    eventually(is_caught)
+    return worker
+
+
+def kill_pool_in_a_slice(service):
+    worker = freeze_in_a_slice(service)
+    for child in worker.children():
+        child.kill()
+    worker.signal_all(signal.SIGCONT)
 
 
 def assert_answers_are_the_solvers(service, batch, problems):
