@@ -1,12 +1,14 @@
-"""Whose turn it is in the slow queue, and how much work the queues hold.
+"""Whose turn it is, and how much work the queues hold.
 
-Within a team (see shares.py), the next turn goes to the batch that has had the fewest seconds, and within it
-to the job that has. So new work is next however long the searches are that came before it.
+Within a team (see shares.py), the next slow turn goes to the batch that has had the fewest seconds, and
+within it to the job that has. So new work is next however long the searches are that came before it.
 """
+
+from typing import NamedTuple
 
 from sqlalchemy import Connection, Select, bindparam, func, select, update
 
-from edgematch_service.store import slices, tasks
+from edgematch_service.store import shares, slices, tasks
 from edgematch_service.store.searches import FIRST_TRY_SECONDS, SEARCH_ID
 from edgematch_service.store.slices import Slice
 from edgematch_service.store.spans import Queue, TaskQueue
@@ -69,6 +71,26 @@ _COUNT = select(
         )
     )
 )
+
+
+class Turn(NamedTuple):
+    work: Task | Slice
+    team: str
+    is_contested: bool
+    """Whether another team has work too."""
+
+
+def claim_next(connection: Connection, queue: Queue, lease: float) -> Turn | None:
+    teams = shares.busy_teams(connection, queue)
+    for team in teams:
+        work = (
+            tasks.claim(connection, queue, lease, team)
+            if queue == "fast"
+            else claim_slow_work(connection, lease, team)
+        )
+        if work:
+            return Turn(work, team, len(teams) > 1)
+    return None
 
 
 def claim_slow_work(connection: Connection, lease: float, team: str = NO_TEAM) -> Task | Slice | None:

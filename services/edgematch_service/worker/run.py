@@ -8,7 +8,7 @@ from time import monotonic
 import structlog
 
 from edgematch_service.errors import UnavailableError
-from edgematch_service.store import shares, tasks, turns
+from edgematch_service.store import shares, turns
 from edgematch_service.store.slices import Slice
 from edgematch_service.store.spans import Queue
 from edgematch_service.store.tasks import Task
@@ -26,18 +26,14 @@ _MAX_MESSAGES = 1000
 
 def run_next(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> None:
     try:
-        teams = runtime.database.read(shares.busy_teams, queue)
-        team, work = next(
-            ((team, work) for team in teams if (work := _claim(runtime, queue, team))), ("", None)
-        )
+        turn = runtime.database.attempt(turns.claim_next, queue, runtime.settings.lease_seconds)
     except UnavailableError as error:
         log.warning("cannot claim a task", reason=str(error))
         shutdown.wait(_PAUSE_SECONDS)
         return
-    if work:
-        charged = (
-            _charged(runtime, queue, team, turns.seconds_given(work)) if len(teams) > 1 else nullcontext()
-        )
+    if turn:
+        work, team, is_contested = turn
+        charged = _charged(runtime, queue, team, turns.seconds_given(work)) if is_contested else nullcontext()
         with charged, structlog.contextvars.bound_contextvars(**{"team": team} if team else {}):
             _run(runtime, work, shutdown)
 
@@ -45,13 +41,6 @@ def run_next(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> None:
 def announce(runtime: Runtime) -> int:
     """Publishes the messages that are missing, and returns how many that were."""
     return top_up(runtime.celery, runtime.database.read(turns.count_waiting, _MAX_MESSAGES))
-
-
-def _claim(runtime: Runtime, queue: Queue, team: str) -> Task | Slice | None:
-    database, lease = runtime.database, runtime.settings.lease_seconds
-    if queue == "fast":
-        return database.write(tasks.claim, queue, lease, team)
-    return database.attempt(turns.claim_slow_work, lease, team)
 
 
 @contextmanager
