@@ -112,7 +112,7 @@ async def submit(context: Context, request: Request, asked: SubmitOptions) -> Su
     _check_ceilings(context.settings, asked.time_limit, asked.max_solutions)
     order = _order(context.settings, asked)
     submitted = await with_body(context, request, lambda body: _read_and_store(context, body, asked, order))
-    context.sweeper.wake()
+    context.sweeper.announce_batch(submitted.batch.total)
     return submitted
 
 

@@ -17,7 +17,7 @@ from edgematch_service.store.jobs import Job
 # Most work is done within milliseconds, so polls start close together and spread out. But none is done at
 # once, and a poll just after a submit would hold up the thread that announces the work.
 _HEAD_START = 0.008
-_FIRST_PAUSE = 0.002
+_FIRST_PAUSE = 0.001
 _LONGEST_PAUSE = 0.05
 
 
@@ -69,7 +69,7 @@ class Watcher:
         await asyncio.sleep(_HEAD_START)
         while self._waiters:
             await asyncio.sleep(self._pause)
-            self._pause = min(1.08 * self._pause, _LONGEST_PAUSE)
+            self._pause = min(1.1 * self._pause, _LONGEST_PAUSE)
             waiters = list(self._waiters)
             done = await to_thread.run_sync(self._refresh, waiters)
             for waiter in waiters if self._shutdown.is_set() else done:

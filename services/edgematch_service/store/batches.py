@@ -24,21 +24,21 @@ class Batch:
     number: int
     id: str
     created_at: datetime
-    finished_at: datetime | None
     total: int
-    solved: int
-    unsolvable: int
-    unknown: int
-    failed: int
-    cancelled: int
     widest: int
     name: str | None
     is_analysed: bool
     is_counted: bool
     team: str
     tag: str
-    running: int
-    callback: Callback | None
+    finished_at: datetime | None = None
+    solved: int = 0
+    unsolvable: int = 0
+    unknown: int = 0
+    failed: int = 0
+    cancelled: int = 0
+    running: int = 0
+    callback: Callback | None = None
 
     @property
     def done(self) -> int:
@@ -66,9 +66,8 @@ _IN_STATE = {
     "cancelled": batches.c.cancelled > 0,
 }
 _BATCHES = select(
-    *batches.c["number", "id", "created_at", "finished_at", "total"],
-    *batches.c["solved", "unsolvable", "unknown", "failed", "cancelled", "widest"],
-    *batches.c["name", "is_analysed", "is_counted", "team", "tag"],
+    *batches.c["number", "id", "created_at", "total", "widest", "name", "is_analysed", "is_counted"],
+    *batches.c["team", "tag", "finished_at", "solved", "unsolvable", "unknown", "failed", "cancelled"],
     _OWN_RUNNING,
     *callbacks.c[Callback._fields],
 ).outerjoin_from(batches, callbacks)
@@ -160,10 +159,10 @@ def _locked(connection: Connection, batch_id: str) -> Batch:
 
 
 def _batch(row: Row[*tuple[Any, ...]]) -> Batch:
-    number, batch_id, created_at, finished_at, *rest = row
-    *rest, state, attempts, error = rest
-    rest.append(state and Callback(state, attempts, error))
-    return Batch(number, batch_id, _utc(created_at), finished_at and _utc(finished_at), *rest)
+    *values, state, attempts, error = row
+    values = [_utc(value) if isinstance(value, datetime) else value for value in values]
+    values.append(state and Callback(state, attempts, error))
+    return Batch(*values)
 
 
 def _utc(moment: datetime) -> datetime:

@@ -3,7 +3,7 @@
 import secrets
 from datetime import UTC, datetime
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
@@ -14,6 +14,7 @@ from edgematch_service.settings import Settings
 from edgematch_service.store import batches, callbacks
 from edgematch_service.store.batches import Batch
 from edgematch_service.store.budgets import TEAM_ROOM
+from edgematch_service.store.callbacks import Callback
 from edgematch_service.store.charset import refuse_unstorable
 from edgematch_service.store.encoding import hash_puzzles, inputs_of
 from edgematch_service.store.endings import ENDED_JOBS
@@ -62,25 +63,22 @@ def submit(connection: Connection, problems: Problems, settings: Settings, order
         len(columns.pairs) + len(columns.board or "")
         for columns in (RuleColumns.of(rules) for rules, _ in groupby(problems.rules))
     )
-    batch_id = secrets.token_hex(16)
+    shown: dict[str, Any] = {
+        "id": secrets.token_hex(16),
+        "created_at": datetime.now(UTC),
+        "total": len(problems),
+        "widest": widest,
+        "name": order.name,
+        "is_analysed": any(job.analyse for job in inputs),
+        "is_counted": any(job.counted for job in inputs),
+        "team": order.team,
+        "tag": secrets.token_hex(8),
+    }
+    budgets = {"max_bytes": settings.max_batch_bytes, "max_team_bytes": settings.max_team_bytes}
     # A retry that overlaps the first request waits here for it to commit.
     number = connection.scalar(
         insert_or_skip(connection, batch_rows).returning(batch_rows.c.number),
-        {
-            "id": batch_id,
-            "idempotency_key": key,
-            "request_hash": request_hash,
-            "created_at": datetime.now(UTC),
-            "total": len(problems),
-            "widest": widest,
-            "max_bytes": settings.max_batch_bytes,
-            "name": order.name,
-            "is_analysed": any(job.analyse for job in inputs),
-            "is_counted": any(job.counted for job in inputs),
-            "team": order.team,
-            "tag": secrets.token_hex(8),
-            "max_team_bytes": settings.max_team_bytes,
-        },
+        shown | budgets | {"idempotency_key": key, "request_hash": request_hash},
     )
     if number is None:
         return _submitted_before(connection, key, request_hash)
@@ -100,7 +98,7 @@ def submit(connection: Connection, problems: Problems, settings: Settings, order
     add_tasks(connection, number, order.team, 0, inputs, hash_puzzles(inputs, order.team), spans)
     if order.callback_url:
         callbacks.add(connection, number, order.callback_url)
-    return batches.get(connection, batch_id)
+    return Batch(number, **shown, callback=Callback() if order.callback_url else None)
 
 
 def _submitted_before(connection: Connection, key: str | None, request_hash: str | None) -> Batch:

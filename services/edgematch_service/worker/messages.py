@@ -79,21 +79,24 @@ def _forget_other_apps() -> None:
     disable_trace()
 
 
-def top_up(app: Celery, queued_tasks: Mapping[Queue, int]) -> int:
-    """Publishes until each queue has a message for each of its tasks, and returns how many that took.
-
-    This one step announces new work and replaces lost messages, and it cannot flood a queue that is long.
-    """
-    published = 0
+def publish(app: Celery, queue: Queue, count: int) -> None:
     with producer_of(app) as producer:
-        for queue, count in queued_tasks.items():
-            missing = count and count - producer.channel.queue_declare(name_of(queue)).message_count
-            for _ in range(missing):
-                app.send_task(
-                    name_of(queue), queue=name_of(queue), producer=producer, declare=[], ignore_result=True
-                )
-                published += 1
-    return published
+        for _ in range(count):
+            app.send_task(
+                name_of(queue), queue=name_of(queue), producer=producer, declare=[], ignore_result=True
+            )
+
+
+def top_up(app: Celery, queued_tasks: Mapping[Queue, int]) -> int:
+    """Publishes until each queue has a message for each of its tasks, and returns how many that took."""
+    with producer_of(app) as producer:
+        missing = {
+            queue: count and max(0, count - producer.channel.queue_declare(name_of(queue)).message_count)
+            for queue, count in queued_tasks.items()
+        }
+    for queue, count in missing.items():
+        publish(app, queue, count)
+    return sum(missing.values())
 
 
 def ping(app: Celery) -> None:

@@ -2,6 +2,8 @@
 
 import threading
 from contextlib import suppress
+from math import ceil
+from queue import Empty, SimpleQueue
 from time import monotonic
 
 import structlog
@@ -9,7 +11,8 @@ from prometheus_client import Counter
 
 from edgematch_service.errors import LockedError, UnavailableError
 from edgematch_service.store import clock, recovery
-from edgematch_service.worker.run import announce
+from edgematch_service.worker.messages import publish
+from edgematch_service.worker.run import MAX_MESSAGES, announce
 from edgematch_service.worker.runtime import Runtime
 
 log = structlog.get_logger()
@@ -30,21 +33,20 @@ class Sweeper:
     def __init__(self, runtime: Runtime, shutdown: threading.Event) -> None:
         self._runtime = runtime
         self._shutdown = shutdown
-        self._woken = threading.Event()
-        self._leases_due = self._repairs_due = 0.0
+        self._new_tasks = SimpleQueue[int]()
+        self._repairs_due = 0.0
         threading.Thread(target=self._run, name="sweeper", daemon=True).start()
 
-    def wake(self) -> None:
-        """Announces a committed batch now. The caller does not wait, so a dead broker cannot hold it up."""
-        self._woken.set()
+    def announce_batch(self, jobs: int) -> None:
+        """Once it is committed. The caller does not wait, so a dead broker cannot hold it up."""
+        self._new_tasks.put(ceil(jobs / self._runtime.settings.jobs_per_message))
 
     def _run(self) -> None:
         pause, trouble = _SWEEP_SECONDS, None
         while not self._shutdown.is_set():
-            woken = self._woken.is_set()
-            self._woken.clear()
             try:
-                self._sweep(woken)
+                self._publish_new_tasks(pause)
+                self._sweep()
             except Exception as error:
                 # Nothing may end this thread: without it, work would stay queued for good.
                 if str(error) != trouble:
@@ -54,17 +56,24 @@ class Sweeper:
                 pause, trouble = min(2 * pause, _MAX_BACK_OFF_SECONDS), str(error)
             else:
                 pause, trouble = _SWEEP_SECONDS, None
-            self._woken.wait(pause)
 
-    def _sweep(self, woken: bool) -> None:
+    def _publish_new_tasks(self, seconds: float) -> None:
+        """Someone is waiting for these, so they do not wait for a sweep to count them."""
+        end = monotonic() + seconds
+        with suppress(Empty):
+            while (left := end - monotonic()) > 0:
+                count = min(self._new_tasks.get(timeout=left), MAX_MESSAGES)
+                publish(self._runtime.celery, "fast", count)
+                PUBLISHED.inc(count)
+
+    def _sweep(self) -> None:
+        # The count includes every batch that has been committed so far.
+        self._new_tasks = SimpleQueue()
         PUBLISHED.inc(announce(self._runtime))
-        # Just after a submit someone is waiting for an answer, so leases can wait unless submits never stop.
-        if monotonic() >= self._leases_due + (1 if woken else 0):
-            self._leases_due = monotonic() + _SWEEP_SECONDS
-            take_back_leases(self._runtime)
-            if monotonic() >= self._repairs_due:
-                self._repairs_due = monotonic() + _SECONDS_BETWEEN_REPAIRS
-                self._repair()
+        take_back_leases(self._runtime)
+        if monotonic() >= self._repairs_due:
+            self._repairs_due = monotonic() + _SECONDS_BETWEEN_REPAIRS
+            self._repair()
 
     def _repair(self) -> None:
         """After faults that are too rare to look for at every sweep."""
