@@ -10,6 +10,7 @@ because no step looks at a label's number or at the order of the pieces:
 Fingerprints are stored and compared across releases, so which form is chosen must never change.
 """
 
+from functools import lru_cache
 from hashlib import blake2b
 from time import monotonic
 from typing import Any
@@ -18,6 +19,7 @@ from edgematch._analysis.loops import form_of, refined
 from edgematch._analysis.shape import Ranks, Shape, moved_shape
 from edgematch._analysis.standard import standard_board
 from edgematch._analysis.ties import Cluster, Groups, clusters_of, has_ties, put_first, smallest_tie, untied
+from edgematch._model.geometry import Move
 from edgematch._model.rules import Rules
 
 Notes = dict[str, Any]
@@ -30,17 +32,22 @@ class _OutOfTimeError(Exception):
 
 def fingerprint(rules: Rules, shape: Shape, notes: Notes, deadline: float) -> str | None:
     """None if the deadline passed first. It has then added to `notes`, and can go on from them."""
-    board, moves = standard_board(rules.geometry, rules.rotate)
-    name = f"{len(board.rows)} {board.cols}" if board.is_rectangle else board.name
-    heading = (
-        f"{name} {rules.rotate:d} {rules.border is not None:d}{' backs' * (rules.faces == 2)}\n".encode()
-    )
+    heading, moves = _heading(rules)
     shapes = [moved_shape(shape, move) for move in moves] if rules.fixed or rules.frame else [shape]
     try:
         form = min(map(form_of, shapes, _settle_each(shapes, notes, deadline)))
     except _OutOfTimeError:
         return None
     return blake2b(heading + form, digest_size=16).hexdigest()
+
+
+@lru_cache(64)
+def _heading(rules: Rules) -> tuple[bytes, list[Move]]:
+    """With the moves that take the puzzle's board to the one that it names."""
+    board, moves = standard_board(rules.geometry, rules.rotate)
+    name = f"{len(board.rows)} {board.cols}" if board.is_rectangle else board.name
+    backs = " backs" if rules.faces == 2 else ""
+    return f"{name} {rules.rotate:d} {rules.border is not None:d}{backs}\n".encode(), moves
 
 
 def _settle(shape: Shape, ranks: Ranks, notes: Notes, deadline: float) -> Ranks:

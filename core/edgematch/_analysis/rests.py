@@ -8,7 +8,7 @@ from edgematch._analysis.difficulty import Count
 from edgematch._analysis.fingerprint import Notes
 
 # It must change whenever the notes of a fingerprint or the path of a count come to mean something else.
-_VERSION = "2:"
+_VERSION = "3:"
 
 
 def rest_text(fingerprint: str | None, notes: Notes, count: Count | None) -> str:

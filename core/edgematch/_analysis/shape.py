@@ -1,5 +1,6 @@
 """A puzzle's pieces as small integers, without ids or names."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from edgematch._model.geometry import Move
@@ -36,7 +37,7 @@ class Shape(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Whether it is squares with one face, and has no frame, which would come last."""
-        return self.width == 4 and max(self.marks[-1:], default=0) < FRAMED
+        return self.width == 4 and not (self.marks and self.marks[-1] >= FRAMED)
 
     def labels_on(self, piece: int) -> list[int]:
         return self.edges[self.width * piece : self.width * (piece + 1)]
@@ -44,7 +45,26 @@ class Shape(NamedTuple):
 
 def shape_of(rules: Rules, listing: str) -> Shape:
     shown, sides = labels_of(listing), rules.geometry.sides
-    number = {label: at for at, label in enumerate(dict.fromkeys([*shown, *rules.frame]))}
+    number, partner, ranks = _numbered(rules, frozenset(shown))
+    marks = [0 if rules.rotate else RIGID] * listing.count("\n")
+    shape = Shape([number[label] for label in shown], marks, [*partner], [*ranks], sides, sides * rules.faces)
+    for fixed in rules.fixed:
+        piece = ids_of(listing).index(fixed.piece)
+        marks[piece] |= 2 * (rules.cell_of(fixed) + 1) | (0 if fixed.turns is None else RIGID)
+        if fixed.turns is not None:
+            _turn_piece(shape, piece, fixed.turns, shape.labels_on(piece)[:sides])
+    # Each side of the frame is like a piece that shows one label all round, and is fixed to its edge.
+    for at, label in enumerate(rules.frame):
+        cell, side = rules.geometry.rim_loop[at]
+        shape.edges.extend([number[label]] * shape.width)
+        marks.append(FRAMED + 2 * (sides * cell + side))
+    return shape
+
+
+@lru_cache(64)
+def _numbered(rules: Rules, shown: frozenset[str]) -> tuple[dict[str, int], list[int], Ranks]:
+    """The number, the partner and the first rank of each label. The puzzles of a batch mostly share them."""
+    number = {label: at for at, label in enumerate(sorted(shown.union(rules.frame)))}
     partner, ranks = list(range(len(number))), [COLOUR] * len(number)
     for one, other in rules.pairs:
         if one == other or (one not in number and other not in number):
@@ -60,19 +80,7 @@ def shape_of(rules: Rules, listing: str) -> Shape:
         ranks[number[rules.border]] += BORDER
     if rules.wild in number:
         ranks[number[rules.wild]] = WILD
-
-    marks = [0 if rules.rotate else RIGID] * listing.count("\n")
-    shape = Shape([number[label] for label in shown], marks, partner, ranks, sides, sides * rules.faces)
-    for fixed in rules.fixed:
-        piece = ids_of(listing).index(fixed.piece)
-        marks[piece] |= 2 * (rules.cell_of(fixed) + 1) | (0 if fixed.turns is None else RIGID)
-        if fixed.turns is not None:
-            _turn_piece(shape, piece, fixed.turns, shape.labels_on(piece)[:sides])
-    # Each side of the frame is like a piece that shows one label all round, and is fixed to its edge.
-    for (cell, side), label in zip(rules.geometry.rim_loop if rules.frame else (), rules.frame, strict=True):
-        shape.edges.extend([number[label]] * shape.width)
-        marks.append(FRAMED + 2 * (sides * cell + side))
-    return shape
+    return number, partner, ranks
 
 
 def moved_shape(shape: Shape, move: Move) -> Shape:
