@@ -161,7 +161,9 @@ def joined(cells: Iterable[Sequence[Hashable]]) -> Across:
 @lru_cache(64)
 def moves_between(before: Geometry, after: Geometry) -> list[Move]:
     """Those that keep all seams and the clockwise order, by how far they turn the first cell's piece."""
-    starts = product(range(before.sides), range(before.size))
+    on_rim = after.across[0].count(None)
+    sources = [cell for cell, across in enumerate(before.across) if across.count(None) == on_rim]
+    starts = product(range(before.sides), sources)
     return [move for turns, source in starts if (move := _move(before, after, source, turns))]
 
 

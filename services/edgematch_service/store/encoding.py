@@ -10,7 +10,7 @@ progress     JSON, as the API gives it
 
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
-from itertools import groupby
+from itertools import groupby, repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -25,7 +25,7 @@ _ID_BYTES = 16
 RULE_COLUMNS = RuleColumns._fields
 
 
-class _StoredJob(NamedTuple):
+class _StoredJob(msgspec.Struct, array_like=True):
     name: str
     place: int
     listing: str
@@ -58,8 +58,8 @@ def inputs_of(
     problems: Batch, time_limit: float, max_solutions: int, analyse: bool = False, count: bool = False
 ) -> list[JobInput]:
     """The options are for problems without their own."""
-    columns = zip(problems.names, problems.rules, problems.listings, strict=True)
-    inputs = [JobInput(*each, time_limit, max_solutions, analyse, count) for each in columns]
+    shared = map(repeat, (time_limit, max_solutions, analyse, count))
+    inputs = list(map(JobInput, problems.names, problems.rules, problems.listings, *shared))
     for index, own in problems.own_options.items():
         options = (
             usual if given is None else given for usual, given in zip(inputs[index][3:], own, strict=True)
@@ -95,7 +95,18 @@ def encode_inputs(inputs: Sequence[JobInput]) -> bytes:
 def decode_inputs(data: bytes) -> list[JobInput]:
     columns, jobs = _INPUTS.decode(zstandard.decompress(data))
     rules = [each.rules() for each in columns]
-    return [JobInput(job.name, rules[job.place], *job[2:]) for job in jobs]
+    return [
+        JobInput(
+            job.name,
+            rules[job.place],
+            job.listing,
+            job.time_limit,
+            job.max_solutions,
+            job.analyse,
+            job.counted,
+        )
+        for job in jobs
+    ]
 
 
 def rules_of_each(rows: Iterable[Sequence[Any]]) -> Iterator[Rules]:

@@ -34,7 +34,7 @@ class Span(NamedTuple):
 def plan_tasks(inputs: Sequence[JobInput], jobs_per_message: int) -> Iterator[Span]:
     start = pieces = 0
     for stop, job in enumerate(inputs, 1):
-        pieces += job.rules.size
+        pieces += job.rules.geometry.size
         if stop - start == jobs_per_message or pieces >= _MOST_PIECES or stop == len(inputs):
             yield Span(start, stop, "fast")
             start, pieces = stop, 0

@@ -32,18 +32,20 @@ def quick_answers(task: Task) -> Iterator[Answer | None]:
             answer = quickly_counted(job, answer, seconds)
         if answer and job.analyse:
             answer = quickly_analysed(job, answer, seconds)
-        held += answer.counts.distinct_count if answer and answer.counts else 0
         yield answer
+        if answer and answer.counts:
+            held += answer.counts.distinct_count
+            room -= len(answer.boards or b"")
         if held >= _MOST_SOLUTIONS or monotonic() >= deadline:
             return
-        room -= len(answer.boards or b"") if answer else 0
         seconds = FIRST_TRY_SECONDS if answer else max(seconds / 2, _LEAST_SECONDS)
 
 
 def quick_answer(job: JobInput, seconds: float, room: int) -> Answer | None:
     """None unless so short a search reaches one of the job's limits. Searching beats a look in the store."""
     _, rules, listing, time_limit, max_solutions, _, _ = job
-    most = min(max_solutions, _MOST_SOLUTIONS, max(1, -(-room // (2 * rules.size))))
+    fitting = -(-room // (2 * rules.geometry.size)) if room > 0 else 1
+    most = min(max_solutions, _MOST_SOLUTIONS, fitting)
     # One more than the limit tells a puzzle with exactly that many solutions from one with more.
     stopped_by, count, distinct, found, estimate = solve_listing(
         rules, listing, most + 1, min(time_limit, seconds)

@@ -13,14 +13,23 @@ cdef struct Numbers:
     int count
 
 
+# The puzzles of a batch share their rules, and hashing those would add a tenth to the time of a 3×3.
+cdef tuple last_charted = (None, None)
+
+
 cdef object chart_for_listing(rules):
     """None for a puzzle that only a plan can describe."""
+    global last_charted
     if type(rules) is not Rules:
         raise TypeError("expected Rules")
+    if last_charted[0] is rules:
+        return last_charted[1]
     geometry, _, rotate, border, fixed, wild, frame, spare, faces = <tuple> rules
     if fixed or wild is not None or frame or spare or faces != 1:
         return None
-    return plain_chart(geometry, rotate, border is not None)
+    chart = plain_chart(geometry, rotate, border is not None)
+    last_charted = rules, chart
+    return chart
 
 
 cdef int allocate_for_listing(Search* s, chart) except -1:
