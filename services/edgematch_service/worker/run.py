@@ -21,7 +21,7 @@ log = structlog.get_logger()
 
 _PAUSE_SECONDS = 1
 # Messages are all alike, so a queue needs only enough of them to last until the next sweep.
-MAX_MESSAGES = 1000
+_MAX_MESSAGES = 1000
 
 
 def run_next(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> None:
@@ -40,7 +40,7 @@ def run_next(runtime: Runtime, queue: Queue, shutdown: threading.Event) -> None:
 
 def announce(runtime: Runtime) -> int:
     """Publishes the messages that are missing, and returns how many that were."""
-    return top_up(runtime.celery, runtime.database.read(turns.count_waiting, MAX_MESSAGES))
+    return top_up(runtime.celery, runtime.database.read(turns.count_waiting, _MAX_MESSAGES))
 
 
 @contextmanager

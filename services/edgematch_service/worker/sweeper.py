@@ -12,7 +12,7 @@ from prometheus_client import Counter
 from edgematch_service.errors import LockedError, UnavailableError
 from edgematch_service.store import clock, recovery
 from edgematch_service.worker.messages import publish
-from edgematch_service.worker.run import MAX_MESSAGES, announce
+from edgematch_service.worker.run import announce
 from edgematch_service.worker.runtime import Runtime
 
 log = structlog.get_logger()
@@ -58,13 +58,15 @@ class Sweeper:
                 pause, trouble = _SWEEP_SECONDS, None
 
     def _publish_new_tasks(self, seconds: float) -> None:
-        """Someone is waiting for these, so they do not wait for a sweep to count them."""
+        """A batch of one task gets its message at once, since a spare one costs nothing.
+
+        A larger one ends the pause instead: a sweep may have counted it already, and must not be doubled.
+        """
         end = monotonic() + seconds
         with suppress(Empty):
-            while (left := end - monotonic()) > 0:
-                count = min(self._new_tasks.get(timeout=left), MAX_MESSAGES)
-                publish(self._runtime.celery, "fast", count)
-                PUBLISHED.inc(count)
+            while (left := end - monotonic()) > 0 and self._new_tasks.get(timeout=left) == 1:
+                publish(self._runtime.celery, "fast", 1)
+                PUBLISHED.inc()
 
     def _sweep(self) -> None:
         # The count includes every batch that has been committed so far.
